@@ -1,0 +1,35 @@
+"""The least-squares line that shows its work and is right to the last digit."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from leastline.core.errors import InputError
+
+if TYPE_CHECKING:
+    from leastline.fitting import fit as fit
+    from leastline.result import Fit as Fit
+    from leastline.sums import Sums as Sums
+
+__version__ = "0.1.0"
+
+# Each name loads on first use, so that a five-row fit does not pay for the rest.
+_HOMES = {
+    "fit": "fitting",
+    "Fit": "result",
+    "Sums": "sums",
+}
+__all__ = ["InputError"]
+__all__ += _HOMES
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'leastline' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"leastline.{_HOMES[name]}"), name)
+        return value

@@ -1,0 +1,5 @@
+import sys
+
+from leastline.cli.main import main
+
+sys.exit(main())

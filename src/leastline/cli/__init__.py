@@ -1,0 +1,1 @@
+"""The command: parse a request, make one public call, show the result."""

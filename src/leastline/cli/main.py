@@ -1,0 +1,61 @@
+"""Choose the subcommand, and turn every failure into one message and an exit status."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import leastline as ll
+
+# Each is a module here with `configure(parser)` and `run(arguments)`; only the one asked for is loaded.
+COMMANDS = {
+    "fit": "fit the least-squares line to two columns of a file",
+    "solve": "work a textbook question step by step",
+    "merge": "fit one line to several files of saved sums",
+    "worksheet": "make a set of practice questions, with a key",
+    "serve": "open the web page, on this computer only",
+}
+BAD_INPUT, SYSTEM_FAILURE, INTERRUPTED, CLOSED_PIPE = 2, 1, 130, 141
+
+
+def parse(words: Sequence[str]) -> argparse.Namespace:
+    if words and words[0] in COMMANDS:
+        command = import_module(f"leastline.cli.{words[0]}")
+        parser = argparse.ArgumentParser(f"leastline {words[0]}", description=command.__doc__)
+        command.configure(parser)
+        parser.set_defaults(run=command.run)
+        return parser.parse_intermixed_args(words[1:])
+    parser = argparse.ArgumentParser("leastline", description=ll.__doc__)
+    parser.add_argument("--version", action="version", version=f"leastline {ll.__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    return parser.parse_args(words or ["--help"])
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    # Nothing here uses BLAS, and starting its threads would be a third of a small fit's time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        arguments = parse(sys.argv[1:] if words is None else words)
+        arguments.run(arguments)
+        sys.stdout.flush()
+    except ll.InputError as error:
+        print(f"leastline: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except OSError as error:
+        # Python flushes standard output again on the way out, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return CLOSED_PIPE
+        print(f"leastline: {error.strerror or error}", file=sys.stderr)
+        return SYSTEM_FAILURE
+    return 0

@@ -1,0 +1,45 @@
+"""The one shape in which numbers reach the calculation."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Number = int | float | Decimal | Fraction
+
+# Past this power of ten, a few characters of text would become an integer of unbounded size.
+MAX_EXPONENT = 5000
+
+
+class Column(NamedTuple):
+    """Exact values: a list with None for a gap, or a 1-D numpy array of any real type with NaN for one.
+
+    `gaps` marks further missing entries of an array, since integers have no NaN.
+    Times are integers: counts of `tick` seconds since 1970-01-01 UTC, or since zero when `elapsed`.
+    """
+
+    values: list[Number | None] | NDArray[Any]
+    gaps: NDArray[Any] | None = None
+    tick: Fraction | None = None
+    elapsed: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.values)
+
+    def part(self, start: int, stop: int) -> Column:
+        gaps = None if self.gaps is None else self.gaps[start:stop]
+        return Column(self.values[start:stop], gaps, self.tick, self.elapsed)
+
+    def numbers(self) -> list[Number | None]:
+        """The values as Python numbers; a gap is None or NaN."""
+        if isinstance(self.values, list):
+            return self.values
+        values: list[Any] = self.values.tolist()
+        if self.gaps is not None:
+            return [None if gap else value for value, gap in zip(values, self.gaps.tolist(), strict=True)]
+        return values

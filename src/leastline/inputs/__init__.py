@@ -1,0 +1,1 @@
+"""Anything a user holds becomes named, typed columns, or batches of them."""

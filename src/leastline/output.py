@@ -1,0 +1,45 @@
+"""Writing a file whole or not at all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from leastline.core.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+def refuse_overwrite(target: StrPath, inputs: Iterable[StrPath]) -> None:
+    path = Path(target)
+    if path.exists() and any(Path(source).exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is an input, and writing there would destroy it. Choose another name.")
+
+
+@contextmanager
+def whole_file(target: StrPath) -> Iterator[BinaryIO]:
+    """Open a draft that takes the target's place only if the block finishes."""
+    path = Path(target)
+    try:
+        if path.exists() and not path.is_file():
+            # A device or pipe, such as /dev/stdout, must be written to and never replaced.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        path = path.resolve()
+        draft = path.with_name(f".leastline-{os.urandom(6).hex()}.part")
+        try:
+            with draft.open("xb") as stream:
+                if path.exists():
+                    draft.chmod(path.stat().st_mode)
+                yield stream
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror or error}. Choose another place.") from None

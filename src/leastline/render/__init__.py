@@ -1,0 +1,1 @@
+"""A document becomes each output format. No statistics."""
