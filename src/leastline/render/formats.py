@@ -1,0 +1,19 @@
+"""Choose a renderer by name, loading only that one."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from leastline.core.errors import InputError
+from leastline.render.document import Document
+
+FORMATS = ("text", "markdown", "latex", "html")
+SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".htm": "html"}
+
+
+def render(document: Document, format: str, *, fragment: bool = False) -> str:
+    """The document in one of `FORMATS`. A fragment is the body alone, to go inside another page."""
+    if format not in FORMATS:
+        raise InputError(f"There is no format {format!r}. Choose from {', '.join(FORMATS)}.")
+    written: str = import_module(f"leastline.render.{format}").render(document, fragment=fragment)
+    return written
