@@ -8,7 +8,13 @@ from leastline.core.errors import InputError
 if TYPE_CHECKING:
     from leastline.fitting import fit as fit
     from leastline.result import Fit as Fit
+    from leastline.solution import Solution as Solution
+    from leastline.solving import choices as choices
+    from leastline.solving import solve as solve
     from leastline.sums import Sums as Sums
+    from leastline.worksheets import Worksheet as Worksheet
+    from leastline.worksheets import practice as practice
+    from leastline.worksheets import worksheet as worksheet
 
 __version__ = "0.1.0"
 
@@ -17,6 +23,12 @@ _HOMES = {
     "fit": "fitting",
     "Fit": "result",
     "Sums": "sums",
+    "solve": "solving",
+    "choices": "solving",
+    "Solution": "solution",
+    "worksheet": "worksheets",
+    "practice": "worksheets",
+    "Worksheet": "worksheets",
 }
 __all__ = ["InputError"]
 __all__ += _HOMES
