@@ -1,0 +1,45 @@
+"""The options that say how a file is read."""
+
+from __future__ import annotations
+
+import argparse
+import re
+from typing import Any
+
+OPTIONS = ("sheet", "skip", "missing", "decimal", "day_first", "encoding", "numbers", "drop")
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    # argparse would take values such as --- and -1e30 for options, and has no public way to allow them.
+    parser._negative_number_matcher = re.compile(r"-[\d.,]|---|-inf$", re.IGNORECASE)
+    group = parser.add_argument_group("reading the file")
+    add = group.add_argument
+    add("--sheet", metavar="NAME", help="the workbook's sheet, by name or position")
+    add("--skip", type=int, metavar="N", help="ignore the first N lines; the table starts right after them")
+    add(
+        "--missing",
+        action="append",
+        metavar="TEXT",
+        help="a value that marks a gap, such as -999 (may be repeated); 'none' if such values are real",
+    )
+    add(
+        "--drop",
+        action="append",
+        metavar="ROW",
+        help="leave out a row, by line number (7, or 7-9) or by its label (may be repeated)",
+    )
+    add("--decimal", metavar="MARK", help="the decimal mark: point or comma")
+    order = group.add_mutually_exclusive_group().add_argument
+    order("--day-first", action="store_const", const=True, help="01/02/2024 is 1 February")
+    order("--month-first", action="store_const", const=False, dest="day_first", help="it is January 2")
+    add("--encoding", metavar="NAME", help="the text encoding, if not UTF-8, UTF-16 or Windows-1252")
+    add(
+        "--numbers",
+        choices=("decimal", "double"),
+        help="take numbers exactly as typed, or as the nearest doubles (default: as typed up to 4 MB)",
+    )
+
+
+def reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """The reading options that were given, as keywords for `ll.fit`."""
+    return {name: value for name in OPTIONS if (value := getattr(arguments, name)) is not None}
