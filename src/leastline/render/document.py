@@ -34,6 +34,8 @@ class Bullets(NamedTuple):
 
 
 class Grid(NamedTuple):
+    """A table. The header may be empty."""
+
     header: Sequence[Text]
     rows: Sequence[Sequence[Text]]
     totals: Sequence[Text] | None = None
@@ -43,7 +45,7 @@ class Grid(NamedTuple):
         """For each column, whether it holds numbers, and so is set flush right."""
         return [
             all(not isinstance(row[place], str) or _is_figure(str(row[place])) for row in self.rows)
-            for place in range(len(self.header))
+            for place in range(len(self.header or self.rows[0]))
         ]
 
 

@@ -8,7 +8,6 @@ from leastline.core.errors import InputError
 from leastline.render.document import Document
 
 FORMATS = ("text", "markdown", "latex", "html")
-SUFFIXES = {".txt": "text", ".md": "markdown", ".tex": "latex", ".html": "html", ".htm": "html"}
 
 
 def render(document: Document, format: str, *, fragment: bool = False) -> str:

@@ -112,7 +112,7 @@ def _cells(cells: Sequence[Text], numeric: Sequence[bool], tag: str = "td") -> s
 
 def _grid(grid: Grid) -> str:
     numeric = grid.numeric
-    head = f"<thead>{_cells(grid.header, numeric, 'th')}</thead>"
+    head = f"<thead>{_cells(grid.header, numeric, 'th')}</thead>" if grid.header else ""
     body = f"<tbody>{''.join(_cells(row, numeric) for row in grid.rows)}</tbody>"
     foot = f"<tfoot>{_cells(grid.totals, numeric)}</tfoot>" if grid.totals else ""
     return f'<div class="wide"><table class="grid">{head}{body}{foot}</table></div>'

@@ -137,7 +137,7 @@ def _within_width(box: str) -> str:
 
 def _grid(grid: Grid) -> str:
     columns = "{" + "".join("r" if numeric else "l" for numeric in grid.numeric) + "}"
-    head = [r"\toprule", _row(grid.header), r"\midrule"]
+    head = [r"\toprule", *([_row(grid.header), r"\midrule"] if grid.header else [])]
     body = [*map(_row, grid.rows), *([r"\midrule", _row(grid.totals)] if grid.totals else []), r"\bottomrule"]
     if len(grid.rows) > _ROWS_ON_A_PAGE:
         return "{\\small\n" + _environment("longtable", [*head, r"\endhead", *body], columns) + "}"

@@ -57,8 +57,9 @@ def _block(block: Block) -> str:
         return "\n".join(f"- {_line(label)}: {_text(value)}" for label, value in block.items)
     if isinstance(block, Grid):
         rule = "|" + "|".join(" ---: " if numeric else " :--- " for numeric in block.numeric) + "|"
-        rows = [*block.rows, *filter(None, [block.totals])]
-        return "\n".join([_row(block.header), rule, *map(_row, rows)])
+        # A Markdown table must have a header, so the first row serves if there is none.
+        first, *rest = (_row(row) for row in (block.header, *block.rows, block.totals) if row)
+        return "\n".join([first, rule, *rest])
     if isinstance(block, Working):
         return f"$$\n\\begin{{aligned}}\n{aligned(block)}\n\\end{{aligned}}\n$$"
     return "---" if isinstance(block, PageBreak) else ""

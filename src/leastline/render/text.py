@@ -63,6 +63,8 @@ def linear(maths: Math) -> str:
         before, after = "".join(written[:place])[-1:], "".join(written[place + 1 :])[:1]
         if isinstance(part, Over) and (before not in " (−" or after not in " ),"):
             written[place] = f"({written[place]})"
+        elif isinstance(part, Sub) and after.isalpha():
+            written[place] += " "
     return unicodedata.normalize("NFC", "".join(written))
 
 
@@ -157,7 +159,9 @@ def _lines(block: Block) -> Iterator[str]:
 
 
 def _grid(grid: Grid) -> Iterator[str]:
-    rows = [[plain(cell) for cell in row] for row in (grid.header, *grid.rows, *filter(None, [grid.totals]))]
+    parts = [[grid.header], grid.rows, [grid.totals]]
+    sections = [[[plain(cell) for cell in row] for row in part if row] for part in parts]
+    rows = [row for section in sections for row in section]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     numeric = grid.numeric
 
@@ -166,7 +170,6 @@ def _grid(grid: Grid) -> Iterator[str]:
         return INDENT + "  ".join(_pad(cell, width, right=right) for cell, width, right in padded)
 
     rule = INDENT + "─" * (sum(widths) + 2 * (len(widths) - 1))
-    yield from (line(rows[0]), rule)
-    yield from map(line, rows[1 : len(grid.rows) + 1])
-    if grid.totals:
-        yield from (rule, line(rows[-1]))
+    for place, section in enumerate(filter(None, sections)):
+        yield from [rule] * (place > 0)
+        yield from map(line, section)

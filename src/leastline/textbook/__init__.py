@@ -1,0 +1,1 @@
+"""Textbook questions: rules, methods, syllabuses, checking and exercises."""

@@ -1,0 +1,168 @@
+"""Whether the givens can all be true, allowing for the rounding of each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from leastline.render.text import linear
+from leastline.textbook.deduction import Fault
+from leastline.textbook.errors import QuestionError, listed
+from leastline.textbook.joint import Deduced, deduce
+from leastline.textbook.numerals import about, decimal, in_full
+from leastline.textbook.quantities import OTHER_GIVENS, QUANTITIES
+from leastline.textbook.rules import Rulebook
+from leastline.textbook.surds import Exact, close_to
+
+# Rounded givens may put r past 1 by this much. Any more, and the question means them to be impossible.
+_OVERSHOOT = Fraction(1, 100)
+
+
+class Given(NamedTuple):
+    """`field` is the argument that it came from. `places` is None for a value that cannot be rounded."""
+
+    name: str
+    value: Exact
+    field: str
+    places: int | None = None
+
+    @property
+    def slack(self) -> Fraction:
+        return Fraction(0) if self.places is None else Fraction(10) ** -self.places / 2
+
+    @property
+    def looks_rounded(self) -> bool:
+        """A book's 12 or 0.8 is almost always exact, and its 12.4 or 0.83 may well not be."""
+        return self.places is not None and self.places > (abs(self.value) < 1)
+
+    def __str__(self) -> str:
+        if self.field in OTHER_GIVENS:
+            return f"the {self.field}" if self.field in ("lines", "coding") else f"the values of {self.field}"
+        typed = linear(in_full(self.value)) if self.places is None else decimal(self.value, self.places)
+        return f"{self.field} = {typed}"
+
+
+def reconcile(givens: Sequence[Given], book: Rulebook) -> tuple[Deduced, list[str]]:
+    """All that follows from the givens, and a note on each one that was set aside as merely rounded."""
+    order = list(QUANTITIES)
+    kept = sorted(givens, key=lambda given: (given.field not in OTHER_GIVENS, order.index(given.name)))
+    notes = []
+    while (deduced := _deduce(kept, book, jointly=True)).fault:
+        clash = _Clash(kept, book)
+        if (excuse := clash.repeated() or clash.borderline()) is None:
+            raise clash.refusal()
+        kept = [*excuse.assumed, *(given for given in kept if given is not excuse.aside)]
+        notes.append(excuse.note)
+    return deduced, notes
+
+
+def _deduce(givens: Sequence[Given], book: Rulebook, *, jointly: bool) -> Deduced:
+    values = {given.name: given.value for given in reversed(givens)}
+    if any(values[given.name] != given.value for given in givens):
+        return Deduced({}, Fault("they give one quantity two values"))
+    return deduce(dict(reversed(values.items())), book, jointly=jointly)
+
+
+class _Excuse(NamedTuple):
+    aside: Given
+    note: str
+    assumed: Sequence[Given] = ()
+
+
+class _Clash:
+    """A set of givens that cannot all hold, though any fewer of them can."""
+
+    def __init__(self, givens: Sequence[Given], book: Rulebook) -> None:
+        self.all, self.book = givens, book
+        self.jointly = not _deduce(givens, book, jointly=False).fault
+        self.givens = list(givens)
+        for given in reversed(givens):
+            if self._deduce(fewer := _without(given, self.givens)).fault:
+                self.givens = fewer
+        self.last, self.others = self.givens[-1], self.givens[:-1]
+        self.facts, fault, _ = self._deduce(self.givens)
+        assert fault is not None
+        self.fault = fault
+        self.implied = self._value(self.last.name, self.others)
+
+    def repeated(self) -> _Excuse | None:
+        """The last given is what the others imply, but for rounding."""
+        if self.implied is None:
+            return None
+        if abs(self.implied - self.last.value) > self.last.slack + self._play(self.last.name, self.others):
+            return None
+        note = f"The other givens make {self.last.field} {about(self.implied)}, which agrees with "
+        return _Excuse(
+            self.last, note + f"{self.last} to the digits given. The working relies on the others."
+        )
+
+    def borderline(self) -> _Excuse | None:
+        """Rounding has pushed r just past 1, or n just off a whole number."""
+        _, name, nearest = self.fault
+        rounded = [given for given in self.givens if given.looks_rounded and given.name != name]
+        if nearest is None or not rounded or self.implied is not None:
+            return None
+        gap = abs(self.facts[name].value - nearest)
+        if gap > self._play(name, self.givens) or gap > abs(nearest) * _OVERSHOOT:
+            return None
+        note = (
+            f"As given, {self._named()} make {name} {about(self.facts[name].value)}, which only their rounding "
+            f"allows. The working takes {name} = {about(nearest)} in place of {rounded[-1]}."
+        )
+        return _Excuse(rounded[-1], note, [Given(name, nearest, name)])
+
+    def refusal(self) -> QuestionError:
+        reason, name, _ = self.fault
+        fields = list(dict.fromkeys(given.field for given in self.givens))
+        if len(fields) == 1:
+            return QuestionError(
+                f"{_opening(self._named())} cannot be right: {reason}. Check {fields[0]}.", *fields
+            )
+        if self.implied is not None and (name or "sign" not in reason):
+            source = self._named(self.others)
+            reason = f"from {source}, {self.last.field} would be {about(self.implied)}"
+        elif name:
+            reason = f"{name} would be {about(self.facts[name].value)}, and {reason}"
+        advice = f"Check them, or leave out {self._dispensable(fields)} to go on."
+        return QuestionError(f"{_opening(self._named())} cannot hold together: {reason}. {advice}", *fields)
+
+    def _named(self, givens: Sequence[Given] = ()) -> str:
+        return listed(dict.fromkeys(map(str, givens or self.givens)))
+
+    def _dispensable(self, fields: Sequence[str]) -> str:
+        """The given whose loss does the least harm: what is left should be possible, and give a slope."""
+
+        def harm(field: str) -> tuple[bool, bool, bool]:
+            left = self._deduce([given for given in self.all if given.field != field])
+            return field in OTHER_GIVENS, left.fault is not None, "slope" not in left.facts
+
+        return min(reversed(fields), key=harm)
+
+    def _deduce(self, givens: Sequence[Given]) -> Deduced:
+        return _deduce(givens, self.book, jointly=self.jointly)
+
+    def _value(self, name: str, givens: Sequence[Given]) -> Exact | None:
+        fact = self._deduce(givens).facts.get(name)
+        return fact.value if fact else None
+
+    def _play(self, name: str, givens: Sequence[Given]) -> Exact:
+        """How far the rounding of the givens could move a value that follows from them."""
+        centre, play = self._value(name, givens), Fraction(0)
+        for given in givens:
+            if given.looks_rounded and centre is not None:
+                nudged = (given._replace(value=given.value + side * given.slack) for side in (1, -1))
+                moved = (self._value(name, [each, *_without(given, givens)]) for each in nudged)
+                play += max(
+                    (abs(close_to(value - centre)) for value in moved if value is not None), default=0
+                )
+        return play
+
+
+def _without(left_out: Given, givens: Sequence[Given]) -> list[Given]:
+    return [given for given in givens if given is not left_out]
+
+
+def _opening(phrase: str) -> str:
+    """A name such as sd_x keeps its case at the start of a sentence."""
+    return "T" + phrase[1:] if phrase.startswith("the ") else phrase

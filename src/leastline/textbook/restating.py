@@ -1,0 +1,89 @@
+"""The opening of a solution: what the question gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from leastline.render.document import Block, Facts, Grid, Paragraph, Text
+from leastline.render.maths import Math
+from leastline.textbook.corrections import point
+from leastline.textbook.lines import as_given
+from leastline.textbook.notation import Notation
+from leastline.textbook.numerals import decimal, in_full
+from leastline.textbook.pairs import Cell, Pairs
+from leastline.textbook.quantities import NO_CODING
+from leastline.textbook.question import Question
+from leastline.textbook.steps import Step
+from leastline.textbook.tables import coding_lines, in_a_list
+from leastline.textbook.unknowns import Ratio
+
+_ACROSS, _MOST_LISTED = 12, 36
+
+
+def given_step(question: Question, notation: Notation, notes: Sequence[str]) -> Step:
+    blocks = [*map(Paragraph, filter(None, [variables(notation)])), *_data(question, notation)]
+    return Step("given", "Given", [*blocks, *(Paragraph(note, "note") for note in notes)])
+
+
+def _data(question: Question, notation: Notation) -> Iterator[Block]:
+    if question.pairs:
+        yield from listing(question.pairs, notation)
+    items: list[tuple[Text, Text]] = []
+    coding = {name: question.known.get(name, Fraction(default)) for name, default in NO_CODING.items()}
+    stated = {name[-1] for name in NO_CODING if name in question.known}
+    if lines := coding_lines({name: value for name, value in coding.items() if name[-1] in stated}, notation):
+        items.append(("Coding", in_a_list(lines)))
+    if question.lines:
+        items.append(("Regression lines", in_a_list([as_given(line, notation) for line in question.lines])))
+    for given in question.givens:
+        if given.name not in NO_CODING:
+            label = notation.label(given.name)
+            typed = in_full(given.value) if given.places is None else decimal(given.value, given.places)
+            items.append((label[0].upper() + label[1:], Math(notation.symbol(given.name), " = ", typed)))
+    for label, pairs in (("To take out", question.wrong), ("To put in", question.right)):
+        if pairs:
+            items.append((label, in_a_list([point(pair) for pair in pairs])))
+    if items:
+        yield Facts(items)
+
+
+def variables(notation: Notation) -> list[str | Math]:
+    """A sentence that says what the letters stand for, or nothing if the question does not."""
+    clauses: list[list[str | Math]] = []
+    for axis in "xy":
+        name, unit = notation.called(axis), notation.unit(axis)
+        if isinstance(name, str) or unit:
+            described = f" {name}" if isinstance(name, str) else ""
+            clauses.append([Math(notation.letters[axis]), " is" + described + (f" in{unit}" if unit else "")])
+    return ["Here ", *clauses[0], *([", and ", *clauses[1]] if clauses[1:] else []), "."] if clauses else []
+
+
+def _written(cell: Cell) -> Text:
+    if isinstance(cell.value, Ratio):
+        return "?"
+    written = [in_full(value) for value in cell.limits or [cell.value]]
+    if all(isinstance(part, str) for maths in written for part in maths.parts):
+        return (" to " if cell.limits and cell.limits[0] < 0 else "–").join(
+            str(maths.parts[0]) for maths in written
+        )
+    return written[0]
+
+
+def listing(pairs: Pairs, notation: Notation) -> Iterator[Block]:
+    if pairs.size > _MOST_LISTED:
+        yield Paragraph(f"A list of {pairs.size} rows.")
+        return
+    names = [name for name in "xyf" if name in pairs.columns]
+    across = -(-pairs.size // -(-pairs.size // _ACROSS))
+    for start in range(0, pairs.size, across):
+        rows = [
+            [
+                Math(notation.letters.get(name, name)),
+                *map(_written, pairs.columns[name][start : start + across]),
+            ]
+            for name in names
+        ]
+        yield Grid([], rows)
+    if any(cell.limits for cells in pairs.columns.values() for cell in cells):
+        yield Paragraph("Each class is represented by its mid-point.")
