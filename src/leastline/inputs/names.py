@@ -35,7 +35,7 @@ def position(selector: Selector) -> int | None:
 
 
 def without_unit(name: str) -> str:
-    """ "Mass (kg)" as "Mass"."""
+    """A name such as "Mass (kg)" as far as its bracket."""
     return name.partition("(")[0].partition("[")[0]
 
 
@@ -51,7 +51,7 @@ def named(names: Sequence[str], selector: Selector) -> list[str]:
     return [name for name in names if folded and without_unit(fold(name)) == folded]
 
 
-def find_column(names: Sequence[str], selector: Selector) -> str:
+def find_column(names: Sequence[str], selector: Selector, what: str = "column") -> str:
     """The name of the column meant: by name, forgiving case and spaces, or else by position from 1."""
     matches = named(names, selector)
     if len(matches) == 1:
@@ -62,6 +62,6 @@ def find_column(names: Sequence[str], selector: Selector) -> str:
     if place is not None and 1 <= place <= len(names):
         return names[place - 1]
     raise InputError(
-        f"There is no column {quote(str(selector))}. The columns are {listing(names)}. "
+        f"There is no {what} {quote(str(selector))}. The {what}s are {listing(names)}. "
         "Give one of these names, or a position counted from 1."
     )

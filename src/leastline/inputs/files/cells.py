@@ -9,7 +9,7 @@ from functools import lru_cache
 from leastline.core.errors import InputError
 from leastline.inputs.files.numerals import infinity, is_plain, numeral, plain_value
 from leastline.inputs.files.options import decimal_mark
-from leastline.inputs.files.times import DAY, moment
+from leastline.inputs.files.times import DAY, is_dotted, moment
 from leastline.inputs.names import quote
 
 # MEASURE is a number with a unit, such as "12 kg"; a column's name may look the same.
@@ -51,6 +51,14 @@ def _unusual_kind(text: str) -> str:
     return MEASURE if is_number else TEXT
 
 
+def is_comment(cells: list[str]) -> bool:
+    """Whether a row opens with a comment sign. "#1", "#N/A" and "% share" do not."""
+    first = cells[0] if cells else ""
+    if first.startswith("#"):
+        return not first[1:2].isalnum()
+    return first.startswith(("//", "%%", "```")) or (first in ("%", "!") and len(cells) > 1)
+
+
 def is_wordy(text: str) -> bool:
     """Whether a cell is words, as opposed to a number with a slip in it such as 6.O or <0.5."""
     digits = sum(map(str.isdigit, text))
@@ -75,6 +83,8 @@ def parse_value(
         if values and (value := values.pop()) is not None:
             return value
     if kind(text) == TIME and (when := moment(text)) and not when.elapsed:
+        if day_first is None and is_dotted(text):
+            day_first = True
         readings = when[:2] if day_first is None else [when.day_first if day_first else when.month_first]
         instants = {instant for instant in readings if instant is not None}
         if len(instants) > 1:

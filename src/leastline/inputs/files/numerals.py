@@ -47,7 +47,7 @@ class Numeral(NamedTuple):
             fraction = fraction.replace(" ", "")
         if whole and not whole.isdigit():
             grouped = _pattern(_GROUPED).fullmatch(whole)
-            if not grouped:
+            if not grouped or self.exponent:
                 return None
             whole = whole.replace(grouped[1] or grouped[2], "")
         sign = "-" if self.negative else ""
@@ -65,7 +65,8 @@ _NUMERAL = rf"""(?x)
     (?P<digits>\d+(?:[.,'\ ]\d+)*\.?|[.,]\d+)
     (?:(?:[eE]|[dD](?=[-+]\d\d)|\ ?[x×*·]\ ?10\^)(?P<exponent>[-+]?\d{{1,5}}))?
     (?P<minus>-)?\ ?(?P<percent>%)?(?P<after>{_MONEY})?(?P<close>\))?(?P<late_percent>%)?
-    (?:\ ?(?:[*†‡§\#]{{1,3}}|(?:\[\w[\w\ ]{{0,15}}\])+|\([a-zA-Z]\))|(?<=\ )(?:[bdeprsu]|b[depu]|[de]p|de|bep))?
+    (?:\ ?(?:[*†‡§\#]{{1,3}}|(?:\[\w[\w\ ]{{0,15}}\])+|\([a-zA-Z]\))
+        |(?<=\ )(?:[bdeprsu]|b[depu]|[de]p|de|bep))?
     (?P<unit>(?:[^\W\d_]|°)(?:[^\W\d_]|[°/·^][-\d]?){{0,11}}(?:(?<=m)[23])?)??
 """
 

@@ -72,6 +72,11 @@ def moment(text: str) -> Moment | None:
     return None if first is None and second is None else Moment(first, second)
 
 
+def is_dotted(text: str) -> bool:
+    """Whether a date is like 01.02.2024. No country puts the month first in those."""
+    return "." in text[:3]
+
+
 def _time(clock: re.Match[str], alone: bool) -> int | None:
     hour, minute, second = (int(clock[part] or 0) for part in ("hour", "minute", "second"))
     if clock["fraction"] and not clock["second"]:

@@ -1,0 +1,199 @@
+"""The table in one file, and one pass over it that turns cells into columns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+from leastline.core.column import Column
+from leastline.core.errors import InputError
+from leastline.inputs.files.cells import GAP, NUMBER, VALUES, kind
+from leastline.inputs.files.conventions import Ambiguous, BadCell, Convention, Survey
+from leastline.inputs.files.layout import Layout, Row, column_kind, is_counter
+from leastline.inputs.files.options import Reading
+from leastline.inputs.files.sifting import Sifter
+from leastline.inputs.files.skipped import Drops, Ledger
+from leastline.inputs.files.times import DAY, SECOND
+from leastline.inputs.files.totals import categories
+from leastline.inputs.names import quote
+from leastline.inputs.table import Batch
+
+Progress = Callable[[float], None]
+CHUNK_ROWS = 50_000
+SAMPLE_ROWS = 300
+TICKS = (DAY, SECOND, 1000, 1)
+LARGEST_EXACT_DOUBLE = 2**53
+
+
+class Sheet:
+    """`held` are the rows below the header: all of them, or a sample if a subclass reads the rest."""
+
+    is_whole = True
+    # Only text is read as doubles for being large, and Parquet has no numerals to read either way.
+    is_text = has_numerals = True
+
+    def __init__(self, layout: Layout, held: list[Row], word: str, separator: str = "") -> None:
+        self.layout, self.held, self.word, self.separator = layout, held, word, separator
+        self.above: range = range(0)
+        self.notes: list[str] = []
+
+    @classmethod
+    def among(cls, rows: list[Row], layout: Layout, word: str, separator: str = "") -> Sheet:
+        """The table that `layout` found in these rows."""
+        sheet = cls(layout, rows[layout.start :], word, separator)
+        above = [number for number, cells in rows[: layout.start - bool(layout.header)] if any(cells)]
+        if above and word != "column":
+            sheet.above = range(above[0], above[-1] + 1)
+        return sheet
+
+    def usable(self) -> list[str]:
+        names, kinds = self.layout.names, self.layout.kinds
+        # A column may be empty for as far as the layout was looked at.
+        usable = [
+            index
+            for index, each in enumerate(kinds)
+            if (column_kind(map(kind, self._column(index, self.held))) if each == GAP else each) in VALUES
+        ]
+        has_index = self.layout.header and names[0] in ("column 1", "Unnamed: 0") and usable[:1] == [0]
+        if has_index and len(usable) > 2 and is_counter(self._column(0, self.held[:SAMPLE_ROWS])):
+            del usable[0]
+        return [names[index] for index in usable]
+
+    def batches(self, run: Extraction, progress: Progress) -> Iterator[Batch]:
+        yield from run.batches(run.sifter.sift(self.held) + run.sifter.finish())
+        progress(1.0)
+
+    def cells(self, index: int) -> Iterator[list[str]]:
+        """A column's cells, some at a time, as evidence of its convention."""
+        yield self._column(index, self.held)
+
+    def marks(self) -> set[str]:
+        """The decimal marks that some column is known to use."""
+        marks = set()
+        for index, name in enumerate(self.layout.names):
+            if self.layout.kinds[index] == NUMBER:
+                survey = Survey(name, Reading(), self.separator, set)
+                survey.add(self._column(index, self.held[:SAMPLE_ROWS]))
+                marks.add(survey.proven_mark())
+        return marks - {""}
+
+    def categories(self) -> set[str]:
+        rows = [cells for _, cells in self.held[:SAMPLE_ROWS]]
+        return categories(rows, self.layout.kinds)
+
+    @staticmethod
+    def _column(index: int, rows: Iterable[Row]) -> list[str]:
+        return [cells[index] for _, cells in rows if index < len(cells) and cells[index]]
+
+
+class Job(NamedTuple):
+    """What is asked of a sheet. `evidence` gives further cells of a column whose first ones are ambiguous."""
+
+    numeric: list[int]
+    keys: list[int]
+    reading: Reading
+    exact: bool
+    streamed: bool
+    drops: Drops
+    ledger: Ledger
+    evidence: Callable[[int], Iterator[list[str]]]
+
+
+class Extraction:
+    def __init__(self, sheet: Sheet, job: Job) -> None:
+        self.job, self.names = job, sheet.layout.names
+        self.sifter = Sifter(
+            sheet.layout,
+            job.numeric,
+            sheet.separator,
+            sheet.categories(),
+            job.reading.missing,
+            job.drops,
+            job.ledger,
+        )
+        self.surveys = {
+            index: Survey(self.names[index], job.reading, sheet.separator, sheet.marks)
+            for index in job.numeric
+        }
+        self.ticks = dict.fromkeys(job.numeric, DAY)
+        self.blank_keys = {"", *job.reading.missing}
+
+    def stream(self, rows: Iterator[Row]) -> Iterator[Batch]:
+        """Batches of rows that are too many to hold."""
+        while not self.sifter.ended and (chunk := list(islice(rows, CHUNK_ROWS))):
+            yield from self.batches(self.sifter.sift(chunk))
+            self.sifter.forget()
+
+    def batches(self, rows: list[Row]) -> Iterator[Batch]:
+        if rows:
+            yield self.batch(rows)
+
+    def batch(self, rows: list[Row]) -> Batch:
+        numbers = [number for number, _ in rows]
+        columns = {
+            index: self.column(index, [cells[index] for _, cells in rows], numbers) for index in self.surveys
+        }
+        keys: list[Any] = [
+            [None if cells[index] in self.blank_keys else str(cells[index]) for _, cells in rows]
+            for index in self.job.keys
+        ]
+        if self.job.streamed and keys:
+            import polars as pl
+
+            keys = [pl.Series(each, dtype=pl.String) for each in keys]
+        return Batch([columns[index] for index in self.job.numeric], numbers, keys, self.job.ledger.origin)
+
+    def column(self, index: int, cells: list[str], numbers: Sequence[int]) -> Column:
+        convention = self._convention(index, cells)
+        values: list[Any] = []
+        try:
+            values.extend(map(convention.read, cells))
+        except BadCell as fault:
+            number, cell = numbers[len(values)], cells[len(values)]
+            raise InputError(
+                f"{self.job.ledger.where(number)}, column {quote(self.names[index])}: {quote(cell)} {fault}. "
+                f"Correct it, name it as a gap with --missing, or leave the row out with --drop {number}."
+            ) from None
+        if convention.is_time:
+            tick = self.ticks[index] = next(
+                tick
+                for tick in TICKS
+                if tick <= self.ticks[index] and not any(value % tick for value in values if value)
+            )
+            values = [value and value // tick for value in values]
+            column = Column(values, None, Fraction(tick, SECOND), convention.elapsed)
+        elif self.job.exact:
+            return Column(values)
+        else:
+            column = Column(
+                [value if value is None or type(value) is int else float(value) for value in values]
+            )
+        return _as_array(column) if self.job.streamed else column
+
+    def _convention(self, index: int, cells: list[str]) -> Convention:
+        survey = self.surveys[index]
+        survey.add(cells)
+        evidence = self.job.evidence(index)
+        while True:
+            try:
+                return survey.settle()
+            except Ambiguous:
+                if (more := next(evidence, None)) is None:
+                    raise
+                survey.add(more)
+
+
+def _as_array(column: Column) -> Column:
+    """The column as an array, unless that would round one of its integers."""
+    import numpy as np
+
+    values: list[Any] = list(column.values)
+    integers = [value for value in values if type(value) is int]
+    largest = max(map(abs, integers), default=0)
+    gaps = values.count(None)
+    if len(integers) + gaps == len(values) and largest < 2**63:
+        mask = np.array([value is None for value in values]) if gaps else None
+        return column._replace(values=np.array([value or 0 for value in values], np.int64), gaps=mask)
+    return column._replace(values=np.array(values, np.float64)) if largest <= LARGEST_EXACT_DOUBLE else column

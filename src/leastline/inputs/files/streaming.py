@@ -1,0 +1,177 @@
+"""Large text files, read in blocks of whole lines.
+
+polars parses a block on a worker thread. A block with anything unusual in it goes instead through the
+code that reads small files, which therefore makes every decision and words every error.
+"""
+
+from __future__ import annotations
+
+import codecs
+import io
+import os
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import IO, Any
+
+from leastline.core.errors import InputError
+from leastline.inputs.files.blocks import BlockParser, Parsed, distinct_cells
+from leastline.inputs.files.layout import Row, Search
+from leastline.inputs.files.sheet import Extraction, Progress, Sheet
+from leastline.inputs.files.sources import MB, SMALL, Source, decode, guess_encoding
+from leastline.inputs.files.text import find_in_text, lines_of, sampled
+from leastline.inputs.table import Batch
+
+BLOCK = 4 * MB
+# The first and last lines are where units, totals and footnotes are, so they are always read one by one.
+EDGE = 16_384
+LONGEST_LINE = SMALL
+WORKERS = min(os.cpu_count() or 1, 4)
+AHEAD = 2 * WORKERS
+
+
+class Blocks:
+    """A source's text as UTF-8, in pieces that end at a line feed."""
+
+    def __init__(self, source: Source, encoding: str | None) -> None:
+        self.source = source
+        head = source.head[:SMALL]
+        is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        # Half a character at the end would hide that the rest is UTF-8.
+        whole = head if is_wide else head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1]
+        self.encoding = encoding or guess_encoding(whole)
+        self.as_it_is = codecs.lookup(self.encoding).name == "utf-8" and b"\n" in head and b"\0" not in head
+
+    @contextmanager
+    def open(self, skip: int) -> Iterator[tuple[Iterator[bytes], Any]]:
+        """The blocks after `skip` lines, and a function that gives the share read."""
+        with self.source.open() as stream:
+            file: IO[Any] = stream.file
+            if not self.as_it_is:
+                file = io.TextIOWrapper(stream.file, self.encoding, errors="replace")
+            for _ in range(skip):
+                if not self._rest_of_line(file):
+                    break
+            yield self._blocks(file, stream.size if self.as_it_is else None), stream.share
+
+    def _blocks(self, file: IO[Any], size: int | None) -> Iterator[bytes]:
+        block = self._block(file, EDGE, size)
+        while following := self._block(file, BLOCK, size):
+            yield block
+            block = following
+        cut = block.rfind(b"\n", 0, max(len(block) - EDGE, 0)) + 1
+        yield from filter(None, (block[:cut], block[cut:]))
+
+    def _block(self, file: IO[Any], length: int, size: int | None) -> bytes:
+        if size is None:
+            block = file.read(length) + self._rest_of_line(file)
+            return (
+                block.replace("\0", "").encode(errors="replace") if isinstance(block, str) else bytes(block)
+            )
+        # Finding the end first saves copying the block to add its last line.
+        start = file.tell()
+        file.seek(start + length)
+        length += len(self._rest_of_line(file))
+        file.seek(start)
+        return bytes(file.read(length))
+
+    def _rest_of_line(self, file: IO[Any]) -> Any:
+        line = file.readline(LONGEST_LINE)
+        if len(line) == LONGEST_LINE:
+            raise InputError(
+                f"{self.source.name} has a line of over {LONGEST_LINE // MB} MB, which is the limit. "
+                "Write one row a line."
+            )
+        return line
+
+    def lines(self, block: bytes) -> list[str]:
+        return lines_of(decode(block, None if self.as_it_is else "utf_8"))
+
+    def sample(self, skip: int) -> list[str]:
+        with self.open(skip) as (blocks, _):
+            start = next(blocks, b"") + next(blocks, b"")
+        return self.lines(start[: start.find(b"\n", MB) + 1 or None])
+
+
+class StreamedText(Sheet):
+    is_whole = False
+
+    def __init__(self, source: Source, encoding: str | None, search: Search, skip: int) -> None:
+        self.blocks = Blocks(source, encoding)
+        finding = find_in_text(source.name, self.blocks.sample(skip), search, may_turn=False)
+        sample = sampled(finding, skip)
+        super().__init__(sample.layout, sample.held, sample.word, sample.separator)
+        self.above, self.dialect = sample.above, finding.dialect
+        self.first_line = sample.held[0][0]
+
+    def batches(self, run: Extraction, progress: Progress) -> Iterator[Batch]:
+        parser = BlockParser(self.dialect, run)
+        line = self.first_line
+        stale = 0  # Blocks that were begun before the conventions last changed.
+        with self.blocks.open(line - 1) as (blocks, share), ThreadPoolExecutor(WORKERS) as pool:
+            coming = _ahead(blocks, parser, pool)
+            for block, future in coming:
+                parsed = future and (future.result() or (parser.parse(block) if stale > 0 else None))
+                stale -= 1
+                if parsed and run.sifter.is_idle and not run.job.drops.touches(line, line + parsed.lines):
+                    run.sifter.pass_over()
+                    yield parsed.batch(line, run.job.ledger.origin)
+                    line += parsed.lines
+                else:
+                    feed = _Feed(self.blocks, block, (later for later, _ in coming))
+                    yield from run.stream(feed.rows(self, line))
+                    line += feed.count
+                    stale = AHEAD if parser.learn() else stale
+                if run.sifter.ended:
+                    break
+                progress(share())
+        yield from run.batches(run.sifter.finish())
+
+    def cells(self, index: int) -> Iterator[list[str]]:
+        with self.blocks.open(self.first_line - 1) as (blocks, _):
+            for block in blocks:
+                cells = distinct_cells(block, self.dialect, len(self.layout.names), index)
+                yield (
+                    self._column(index, self.dialect.loosely(self.blocks.lines(block)))
+                    if cells is None
+                    else cells
+                )
+
+
+def _ahead(
+    blocks: Iterator[bytes], parser: BlockParser, pool: ThreadPoolExecutor
+) -> Iterator[tuple[bytes, Future[Parsed | None] | None]]:
+    """Each block with its parse under way. The first settles the conventions, and the last is an edge."""
+    if (first := next(blocks, None)) is not None:
+        yield first, None
+    queue: deque[tuple[bytes, Future[Parsed | None] | None]] = deque()
+    for block in blocks:
+        queue.append((block, pool.submit(parser.parse, block) if len(block) > 2 * EDGE else None))
+        if len(queue) > AHEAD:
+            yield queue.popleft()
+    yield from queue
+
+
+class _Feed:
+    """The lines of one block, and of those after it for as long as a quoted cell runs on."""
+
+    def __init__(self, blocks: Blocks, block: bytes, later: Iterator[bytes]) -> None:
+        self.blocks, self.later = blocks, later
+        self.pending = deque(blocks.lines(block))
+        self.count = 0
+
+    def rows(self, sheet: StreamedText, first: int) -> Iterator[Row]:
+        for row in sheet.dialect.rows(self._lines(), first):
+            yield row
+            if not self.pending:
+                return
+
+    def _lines(self) -> Iterator[str]:
+        while True:
+            while self.pending:
+                self.count += 1
+                yield self.pending.popleft()
+            if (block := next(self.later, None)) is None:
+                return
+            self.pending.extend(self.blocks.lines(block))
