@@ -56,7 +56,7 @@ class CodeWatch:
             others = [value for value in rest if value != code] if is_list else rest[rest != code]
             place = values.index(code) if is_list else int((values == code).argmax())
             count, where, text = self.suspects.get(
-                float(str(code)), (0, ledger.where(rows[place]), str(code))
+                float(str(code)), (0, ledger.where(rows[place]), str(code).removesuffix(".0"))
             )
             self.suspects[float(str(code))] = count + len(rest) - len(others), where, text
             rest = others

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -249,13 +249,13 @@ def _could_be_grouped(plain: str) -> bool:
     return len(fraction) == 3 and 0 < len(whole) <= 3 and whole[0] != "0" and fraction.isdigit()
 
 
-def _packed_length(cells: Iterable[str], name: str) -> int:
+def _packed_length(cells: Sequence[str], name: str) -> int:
     """8 or 6 if all the numbers are dates such as 20240131 or 202401, and not by chance; else 0."""
-    distinct = set()
-    for cell in cells:
-        if len(cell) not in (6, 8) or not "18" <= cell < "2101" or not moment(_unpacked(cell)):
-            return 0
-        distinct.add(cell)
-    lengths = set(map(len, distinct))
-    enough = 1 if any(word in name.lower() for word in DATE_WORDS) else 4 if lengths == {8} else 13
-    return lengths.pop() if len(lengths) == 1 and len(distinct) >= enough else 0
+    length = len(cells[0])
+    if length not in (6, 8) or not all(
+        len(cell) == length and "18" <= cell < "2101" and moment(_unpacked(cell)) for cell in set(cells)
+    ):
+        return 0
+    # Twelve numbers in a row, from 200001, are also months.
+    is_telling = len(cells) > 3 if length == 8 else len(set(cells)) > 12
+    return length if is_telling or any(word in name.lower() for word in DATE_WORDS) else 0

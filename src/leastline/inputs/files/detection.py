@@ -15,6 +15,8 @@ from leastline.inputs.files.splitting import Dialect, split_drawn, split_list
 # Lines and characters looked at: a little at first, and more if that does not show a table.
 SAMPLES = ((200, 30_000), (5000, 1_000_000))
 FEWEST_LINES = 8
+# A row with a bar at each end, or a rule such as ---|--- or ---+---.
+_DRAWN = r"[|│┃║].*[|│┃║]|[-: ]+(?:[|+][-: ]+)+"
 
 
 class Finding(NamedTuple):
@@ -104,10 +106,7 @@ def _dialects(lines: list[str], search: Search) -> Iterator[Dialect]:
     if ";" in text:
         yield Dialect(";")
     if any(bar in text for bar in "|│┃║"):
-        is_drawn = any(
-            line.lstrip().startswith(tuple("|│┃║")) or "-|" in line or "| -" in line or "-+-" in line
-            for line in lines
-        )
+        is_drawn = any(re.fullmatch(_DRAWN, line.strip()) for line in lines)
         yield Dialect("|", split_drawn if is_drawn else None)
     if "," in text:
         yield Dialect(",")

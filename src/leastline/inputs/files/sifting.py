@@ -137,13 +137,14 @@ class Sifter:
     def _summary_label(self, cells: list[str], columns: Sequence[int]) -> str | None:
         """The label that may mark a summary; an empty text if the row lacks the label that others have."""
         for index in columns:
-            if (
-                index < len(cells)
-                and not cells[index][:1].isdigit()
-                and role_of(cells[index])
-                and cells[index] not in self.categories
-            ):
-                return cells[index]
+            label = cells[index] if index < len(cells) else ""
+            role = None if label[:1].isdigit() else role_of(label)
+            # Among numbers, "min" or "n" is a summary only at the start of its row.
+            is_stray = (
+                role == "doubtful" and self.kinds[index] != TEXT and (is_gap(label) or any(cells[:index]))
+            )
+            if role and not is_stray and label not in self.categories:
+                return label
         return "" if not cells[0] and self.kinds[0] != GAP else None
 
     def _is_note(self, cells: list[str]) -> bool:

@@ -36,7 +36,7 @@ class Blocks:
 
     def __init__(self, source: Source, encoding: str | None) -> None:
         self.source = source
-        head = source.head[:SMALL]
+        head = source.head[:-1]
         is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         # Half a character at the end would hide that the rest is UTF-8.
         whole = head if is_wide else head[: max(head.rfind(b"\n"), head.rfind(b"\r")) + 1]

@@ -33,7 +33,7 @@ def read_workbook(source: Source, search: Search, reading: Reading) -> Sheet:
         names = _sheet_names(book, reading.sheet)
         best: tuple[Finding, list[Row], str] | None = None
         for name in names:
-            rows = _rows(book.get_sheet_by_name(name))[reading.skip or 0 :]
+            rows = _rows(book.get_sheet_by_name(name, load_merged_cells=False))[reading.skip or 0 :]
             finding = _find(rows, search)
             if finding and (best is None or finding.layout.rank > best[0].layout.rank):
                 best = finding, rows, name
