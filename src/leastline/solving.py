@@ -38,7 +38,8 @@ def solve(
     Givens that cannot all be true raise an `InputError` whose `fields` names them. With too
     little given, the solution says what follows and what more is needed.
     """
-    given, remarks = {"x": x, "y": y, **given}, []
+    given = {"x": x, "y": y, **given}
+    remarks: list[str] = []
     if data is not None:
         from leastline.tabled import read_columns
 

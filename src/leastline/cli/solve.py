@@ -90,7 +90,7 @@ def solve(arguments: argparse.Namespace) -> ll.Solution:
 
 
 def assignments(words: Sequence[str]) -> dict[str, str]:
-    """NAME=VALUE words. A word with no name continues the value before it, so that spaces can separate a list."""
+    """NAME=VALUE words. One with no name continues the last value, so spaces can separate a list."""
     values: dict[str, str] = {}
     last = ""
     for word in words:
@@ -109,9 +109,7 @@ def assignments(words: Sequence[str]) -> dict[str, str]:
         elif last and "=" not in word:
             values[last] += f" {word}"
         else:
-            raise ll.InputError(
-                f"Cannot read {word[:40]!r}. Write NAME=VALUE with no space around the =, as in slope=5.2."
-            )
+            raise ll.InputError(f"Cannot read {word[:40]!r}. Write NAME=VALUE, as in slope=5.2.")
     return values
 
 

@@ -13,7 +13,7 @@ from leastline.textbook.joint import Deduced, deduce
 from leastline.textbook.numerals import about, decimal, in_full
 from leastline.textbook.quantities import OTHER_GIVENS, QUANTITIES
 from leastline.textbook.rules import Rulebook
-from leastline.textbook.surds import Exact, close_to
+from leastline.textbook.surds import Exact, close_to, magnitude
 
 # Rounded givens may put r past 1 by this much. Any more, and the question means them to be impossible.
 _OVERSHOOT = Fraction(1, 100)
@@ -34,11 +34,11 @@ class Given(NamedTuple):
     @property
     def looks_rounded(self) -> bool:
         """A book's 12 or 0.8 is almost always exact, and its 12.4 or 0.83 may well not be."""
-        return self.places is not None and self.places > (abs(self.value) < 1)
+        return self.places is not None and self.places > (magnitude(self.value) < 1)
 
     def __str__(self) -> str:
         if self.field in OTHER_GIVENS:
-            return f"the {self.field}" if self.field in ("lines", "coding") else f"the values of {self.field}"
+            return f"the {self.field}" if self.field in ("lines", "coding") else "the listed values"
         typed = linear(in_full(self.value)) if self.places is None else decimal(self.value, self.places)
         return f"{self.field} = {typed}"
 
@@ -71,26 +71,39 @@ class _Excuse(NamedTuple):
 
 
 class _Clash:
-    """A set of givens that cannot all hold, though any fewer of them can."""
+    """The first given that cannot join those before it, with the fewest of them that show why."""
 
     def __init__(self, givens: Sequence[Given], book: Rulebook) -> None:
         self.all, self.book = givens, book
         self.jointly = not _deduce(givens, book, jointly=False).fault
-        self.givens = list(givens)
-        for given in reversed(givens):
-            if self._deduce(fewer := _without(given, self.givens)).fault:
-                self.givens = fewer
-        self.last, self.others = self.givens[-1], self.givens[:-1]
-        self.facts, fault, _ = self._deduce(self.givens)
-        assert fault is not None
-        self.fault = fault
+        end = next(end for end in range(len(givens)) if self._deduce(givens[: end + 1]).fault)
+        self.last, self.others = givens[end], list(givens[:end])
+        self.jointly |= self._value(self.last.name, self.others) is None
         self.implied = self._value(self.last.name, self.others)
+        for given in reversed(self.others):
+            if self._still_clashes(fewer := _without(given, self.others)):
+                self.others = fewer
+        self.givens = [*self.others, self.last]
+        self.facts, fault, _ = self._deduce(self.givens)
+        self.fault = fault or Fault("no data can have them all")
+
+    def _still_clashes(self, others: Sequence[Given]) -> bool:
+        if self.implied is not None:
+            return self._value(self.last.name, others) is not None
+        fault = self._deduce([*others, self.last]).fault
+        # Without n, most clashes show up as an n that is not whole, which would explain nothing.
+        lost_n = any(given.name == "n" for given in self.others) and all(
+            given.name != "n" for given in others
+        )
+        return fault is not None and not (lost_n and fault.name == "n")
 
     def repeated(self) -> _Excuse | None:
         """The last given is what the others imply, but for rounding."""
         if self.implied is None:
             return None
-        if abs(self.implied - self.last.value) > self.last.slack + self._play(self.last.name, self.others):
+        if magnitude(self.implied - self.last.value) > self.last.slack + self._play(
+            self.last.name, self.others
+        ):
             return None
         note = f"The other givens make {self.last.field} {about(self.implied)}, which agrees with "
         return _Excuse(
@@ -103,12 +116,12 @@ class _Clash:
         rounded = [given for given in self.givens if given.looks_rounded and given.name != name]
         if nearest is None or not rounded or self.implied is not None:
             return None
-        gap = abs(self.facts[name].value - nearest)
-        if gap > self._play(name, self.givens) or gap > abs(nearest) * _OVERSHOOT:
+        gap = magnitude(self.facts[name].value - nearest)
+        if gap > self._play(name, self.givens) or gap > magnitude(nearest) * _OVERSHOOT:
             return None
         note = (
-            f"As given, {self._named()} make {name} {about(self.facts[name].value)}, which only their rounding "
-            f"allows. The working takes {name} = {about(nearest)} in place of {rounded[-1]}."
+            f"As given, {self._named()} make {name} {about(self.facts[name].value)}, which only "
+            f"rounding allows. The working takes {name} = {about(nearest)} in place of {rounded[-1]}."
         )
         return _Excuse(rounded[-1], note, [Given(name, nearest, name)])
 
@@ -119,7 +132,7 @@ class _Clash:
             return QuestionError(
                 f"{_opening(self._named())} cannot be right: {reason}. Check {fields[0]}.", *fields
             )
-        if self.implied is not None and (name or "sign" not in reason):
+        if self.implied is not None:
             source = self._named(self.others)
             reason = f"from {source}, {self.last.field} would be {about(self.implied)}"
         elif name:

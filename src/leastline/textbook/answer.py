@@ -15,7 +15,7 @@ from leastline.textbook.numerals import Precision, about, figure, in_full, is_sh
 from leastline.textbook.pairs import Pairs
 from leastline.textbook.rules import Form
 from leastline.textbook.steps import Step
-from leastline.textbook.surds import Exact
+from leastline.textbook.surds import Exact, magnitude
 from leastline.textbook.tables import coding_lines, in_a_list
 
 SLOPES = ("slope", "slope_xy", "slope_vu", "slope_uv")
@@ -65,12 +65,12 @@ def lines_among(goals: Sequence[str]) -> list[Regression]:
 
 def stated_line(line: Regression, values: Mapping[str, Exact], notation: Notation) -> Math:
     precision = notation.syllabus.precision
-    rounded = [values[name] for name in line.coefficients if not notation.keeps(values[name])]
-
-    def write(name: str) -> Math:
-        return in_full(values[name]) if notation.keeps(values[name]) else Math(precision.write(values[name]))
-
-    return Math(line.left(notation), f" {precision.relation(*rounded)} ", line.right(notation, write))
+    coefficients = [values[name] for name in line.coefficients]
+    kept = notation.keeps(*coefficients)
+    right = line.right(
+        notation, lambda name: in_full(values[name]) if kept else Math(precision.write(values[name]))
+    )
+    return Math(line.left(notation), " = " if kept else f" {precision.relation(*coefficients)} ", right)
 
 
 def stated(name: str, value: Exact, notation: Notation) -> Math:
@@ -109,7 +109,7 @@ def answer_step(goals: Sequence[str], facts: Facts, pairs: Pairs | None, notatio
 
 def _estimate(name: str, values: Mapping[str, Exact], notation: Notation) -> Text:
     axis, other = _ESTIMATES[name]
-    found = [stated(name, values[name], notation), notation.unit(axis)]
+    found: list[str | Math] = [stated(name, values[name], notation), notation.unit(axis)]
     if f"at_{other}" not in values:
         return found
     at = Math(notation.letters[other], " = ", in_full(values[f"at_{other}"]))
@@ -133,7 +133,7 @@ def cautions(
             yield Paragraph([place, f" is far outside {span}. {doubt}"], "warning")
         elif beyond > 0:
             yield Paragraph([place, f" is outside {span}, so this is an extrapolation."], "note")
-    elif mean is not None and sd is not None and abs(at - mean) > _FAR_IN_SDS * sd:
+    elif mean is not None and sd is not None and magnitude(at - mean) > _FAR_IN_SDS * sd:
         yield Paragraph(
             [place, f" is far from the mean: over {_FAR_IN_SDS} standard deviations. {doubt}"], "warning"
         )

@@ -167,10 +167,8 @@ class _Marker:
                 ]:
                     if value != 0:
                         yield slip, [name], replay(facts, {name: value}).get(self.name)
-        for slip, _ in changed:
-            yield from (
-                (slip.name, list(slip.wrong), value) for value in self._rounding_early(slip.wrong, [0])
-            )
+        for (slip, wrong), _ in changed:
+            yield from ((slip, list(wrong), value) for value in self._rounding_early(wrong, [0]))
 
     def _right(self, qualification: str, advice: str = "") -> Verdict:
         sentence = f"The {self.label} is right{qualification}.{advice}"

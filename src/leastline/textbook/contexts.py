@@ -8,7 +8,7 @@ from leastline.textbook.question import Names
 
 
 class Context(NamedTuple):
-    """`story` takes the number of cases. y is about `level` in the middle of `xs`, and moves by about `slope`."""
+    """`story` takes the number of cases. y is near `level` in the middle of `xs`."""
 
     story: str
     names: Names
@@ -40,7 +40,7 @@ CONTEXTS = (
     ),
     Context(
         "A shop compares its spending on advertising with its sales in {n} months.",
-        Names("advertising", "the value of sales", "thousand rupees", "thousand rupees"), range(5, 21), 120, 4.0,
+        Names("advertising", "revenue", "thousand rupees", "thousand rupees"), range(5, 21), 120, 4.0,
     ),
     Context(
         "A market stall tries {n} prices for a box of mangoes, each for one week.",
@@ -70,7 +70,16 @@ CONTEXTS = (
 
 # In these, x is the year.
 TRENDS = (
-    Context("The table shows a factory's output of bicycles in {n} years.", Names("the year", "output", "", "thousand bicycles"), range(2012, 2020), 48, 3.0),
-    Context("The table shows the number of pupils at a school in {n} years.", Names("the year", "the number of pupils"), range(2012, 2020), 240, 8.0),
-    Context("The table shows the paper used by an office in {n} years.", Names("the year", "paper used", "", "boxes"), range(2012, 2020), 85, -4.0),
+    Context(
+        "The table shows a factory's output of bicycles in {n} years.",
+        Names("the year", "output", "", "thousand bicycles"), range(2012, 2020), 48, 3.0,
+    ),
+    Context(
+        "The table shows the number of pupils at a school in {n} years.",
+        Names("the year", "the number of pupils"), range(2012, 2020), 240, 8.0,
+    ),
+    Context(
+        "The table shows the paper used by an office in {n} years.",
+        Names("the year", "paper used", "", "boxes"), range(2012, 2020), 85, -4.0,
+    ),
 )  # fmt: skip

@@ -9,9 +9,9 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from leastline.textbook.expressions import evaluate
-from leastline.textbook.quantities import CODED, QUANTITIES, TOPICS
+from leastline.textbook.quantities import CODED, NEED_SPREAD, QUANTITIES, TOPICS
 from leastline.textbook.rules import Form, Rule, Rulebook
-from leastline.textbook.surds import Exact, sign
+from leastline.textbook.surds import Exact, magnitude, sign
 from leastline.textbook.unknowns import Polynomial
 
 
@@ -50,6 +50,11 @@ class Fault(NamedTuple):
 
 def values_of(facts: Mapping[str, Fact]) -> dict[str, Any]:
     return {name: fact.value for name, fact in facts.items()}
+
+
+def undefined_in(facts: Mapping[str, Fact]) -> frozenset[str]:
+    constant = any(facts[name].value == 0 for name in ("syy", "var_y") if name in facts)
+    return NEED_SPREAD if constant else frozenset()
 
 
 def close(facts: Mapping[str, Fact], book: Rulebook, fresh: Iterable[str] | None = None) -> Facts:
@@ -146,7 +151,7 @@ def _impossibilities(values: Mapping[str, Exact]) -> Iterator[Fault]:
         if len({sign(value) for _, value in among(*group)}) > 1:
             yield Fault("the two slopes, r and the covariance must all have the same sign")
     for name, r in among("r", "r_uv"):
-        if abs(r) > 1:
+        if magnitude(r) > 1:
             yield Fault("r must lie between −1 and 1", name, sign(r))
     for name, r2 in among("r2"):
         if not 0 <= r2 <= 1:

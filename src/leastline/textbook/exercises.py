@@ -43,7 +43,7 @@ def _only(values: Mapping[str, Fraction], names: str) -> dict[str, Fraction]:
 
 
 def _within(dice: Dice, data: Sample) -> int:
-    """An x to estimate at: among the data, but neither one of them nor their mean if that can be helped."""
+    """An x to estimate at: within the data if possible, but not one of them, nor their mean."""
     inside = range(data.x[0], data.x[-1] + 1)
     return dice.pick(
         [x for x in inside if x not in data.x and x != data.totals()["mean_x"]] or [data.x[-1] + 1]
@@ -114,9 +114,9 @@ def _coded(dice: Dice, context: Context, _: Syllabus) -> Draft:
     origin_x, origin_y = int(totals["mean_x"]) + dice.pick((-2, -1, 1, 2)), int(totals["mean_y"]) // 10 * 10
     shifted = Sample([x - origin_x for x in data.x], [y - origin_y for y in data.y], data.f).totals()
     givens: Givens = {
-        "origin_x": origin_x, "origin_y": origin_y, "scale_y": scale, "n": totals["n"], "sum_u": shifted["sum_x"],
-        "sum_v": shifted["sum_y"] / scale, "sum_uu": shifted["sum_xx"], "sum_uv": shifted["sum_xy"] / scale,
-        "at_x": _within(dice, data),
+        "origin_x": origin_x, "origin_y": origin_y, "scale_y": scale, "n": totals["n"],
+        "sum_u": shifted["sum_x"], "sum_v": shifted["sum_y"] / scale, "sum_uu": shifted["sum_xx"],
+        "sum_uv": shifted["sum_xy"] / scale, "at_x": _within(dice, data),
     }  # fmt: skip
     return Draft(len(data.x), givens, _LINE_AND_ESTIMATE)
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
 
-from leastline.textbook.surds import Exact, Surd, Undefined, root, sign
+from leastline.textbook.surds import Exact, Surd, Undefined, magnitude, root, sign
 
 
 class Operation(NamedTuple):
@@ -39,7 +39,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "square": lambda value: value * value,
     "sqrt": _of_a_number(root),
-    "abs": _of_a_number(operator.abs),
+    "abs": _of_a_number(magnitude),
     "sign": _of_a_number(sign),
 }
 

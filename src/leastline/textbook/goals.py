@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 
 from leastline.render.document import Block, Bullets, Paragraph
 from leastline.render.maths import Math
-from leastline.textbook.deduction import Facts, reachable
+from leastline.textbook.deduction import Facts, reachable, undefined_in
 from leastline.textbook.errors import listed
 from leastline.textbook.joint import Deduced
 from leastline.textbook.lines import V_ON_U, X_ON_Y, Y_ON_X
@@ -18,7 +18,6 @@ from leastline.textbook.quantities import OF_CODING, QUANTITIES
 from leastline.textbook.question import Question
 from leastline.textbook.rules import Rulebook
 from leastline.textbook.steps import Step
-from leastline.textbook.surds import Exact
 
 # What giving each of these asks for.
 _ASKS = {
@@ -39,7 +38,10 @@ _USUAL = (
 
 
 def goals_of(question: Question, plan: Plan, facts: Facts) -> list[str]:
-    """What was asked for; by default the line and any estimate, with what else follows if the line is no news."""
+    """What was asked for, or else the line and any estimate.
+
+    If the line was given, or cannot be found, the chief other quantities that follow are added.
+    """
     if question.find:
         return list(question.find)
     stated = question.known
@@ -60,29 +62,29 @@ def goals_of(question: Question, plan: Plan, facts: Facts) -> list[str]:
 
 
 def shortfall_step(lacking: Sequence[str], deduced: Deduced, book: Rulebook, notation: Notation) -> Step:
-    values = {name: fact.value for name, fact in deduced.facts.items()}
-    undefined = [name for name in lacking if _why_undefined(name, values)]
+    facts = deduced.facts
+    undefined = [name for name in lacking if _why_undefined(name, facts)]
     blocks: list[Block] = [
-        Paragraph(f"The {notation.label(name)} is undefined, because {_why_undefined(name, values)}.")
+        Paragraph(f"The {notation.label(name)} is undefined, because {_why_undefined(name, facts)}.")
         for name in undefined
     ]
     if open_ := [name for name in lacking if name not in undefined]:
         labels = listed([f"the {notation.label(name)}" for name in open_], "or")
         blocks.append(Paragraph(f"The givens are not enough to find {labels}."))
         for name, roots in deduced.either.items():
-            if name in open_ or reachable([*values, name], book) & {*open_}:
+            if name in open_ or reachable([*facts, name], book) & {*open_}:
                 choices = listed(list(map(about, roots)), "or")
                 blocks.append(Paragraph(f"They allow the {notation.label(name)} to be {choices}."))
                 break
-        blocks += _remedies(open_, values.keys(), book, notation)
+        blocks += _remedies(open_, facts.keys(), book, notation)
     return Step("shortfall", "What is still needed" if open_ else "What is undefined", blocks)
 
 
-def _why_undefined(name: str, values: Mapping[str, Exact]) -> str:
-    flat = any(values.get(spread) == 0 for spread in ("syy", "var_y"))
-    if flat and name in ("r", "r2", "r_uv", "slope_xy", "intercept_xy", "x_hat"):
+def _why_undefined(name: str, facts: Facts) -> str:
+    if name in undefined_in(facts):
         return "y is constant"
-    return "a line through two points has no errors" if name == "residual_sd" and values.get("n") == 2 else ""
+    two_points = "n" in facts and facts["n"].value == 2
+    return "a line through two points has no errors" if name == "residual_sd" and two_points else ""
 
 
 def _remedies(

@@ -10,10 +10,20 @@ from collections.abc import Iterable, Mapping
 from functools import reduce
 from typing import NamedTuple
 
-from leastline.textbook.deduction import Fact, Facts, Fault, Joint, close, fault_in, gaps, route_to
+from leastline.textbook.deduction import (
+    Fact,
+    Facts,
+    Fault,
+    Joint,
+    close,
+    fault_in,
+    gaps,
+    route_to,
+    undefined_in,
+)
 from leastline.textbook.quantities import QUANTITIES
 from leastline.textbook.rules import Rulebook
-from leastline.textbook.surds import Exact, Undefined
+from leastline.textbook.surds import Exact, Undefined, magnitude
 from leastline.textbook.unknowns import ONE, Polynomial, Ratio, common_factor, zeros
 
 _COST = 10
@@ -42,7 +52,7 @@ def deduce(known: Mapping[str, Exact], book: Rulebook, *, jointly: bool = True) 
 def _advance(facts: Facts, book: Rulebook) -> Deduced:
     """Try each open quantity as the unknown, until one leads to a new fact."""
     either: dict[str, list[Exact]] = {}
-    tried = set(facts)
+    tried = {*facts, *undefined_in(facts)}
     for name in sorted(QUANTITIES, key=lambda name: name != "missing"):
         if name in tried or name not in book.needing:
             continue
@@ -80,9 +90,9 @@ class _Trial:
             equation if len(equation) <= 3 else reduce(common_factor, dict(self.equations).values())
         )
         self.roots = sorted({value for value in [*candidates, *self._exceptions()] if self._supposing(value)})
-        if not self.roots and len(equation) == 2:
-            # Let the impossible root stand: what is wrong with it makes the best explanation.
-            self.roots = candidates
+        if not self.roots and candidates and (len(candidates) == 1 or self.name == "n"):
+            # Let the likeliest root stand: either rounding excuses it, or its fault is the best explanation.
+            self.roots = [min(candidates, key=lambda value: (value < 1, magnitude(value - round(value))))]
         if len(self.roots) != 1 or self.roots[0] not in candidates:
             return {}
         return {

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from leastline.render.document import Block, Equation, Paragraph, Working
 from leastline.render.maths import Brackets, Math
+from leastline.render.text import linear
 from leastline.textbook.agreement import Given
 from leastline.textbook.errors import QuestionError
-from leastline.textbook.notation import PRODUCT, Notation, held, number, signed_sum
-from leastline.textbook.numerals import about, in_full, is_short
+from leastline.textbook.notation import PRODUCT, Notation, held, number, signed_sum, unsigned
+from leastline.textbook.numerals import about, figure, in_full, is_short
 from leastline.textbook.question import Line
 from leastline.textbook.steps import Step, chain, result_links
-from leastline.textbook.surds import Exact
+from leastline.textbook.surds import Exact, magnitude
 
 
 class Regression(NamedTuple):
@@ -39,7 +40,9 @@ class Regression(NamedTuple):
 
     def right(self, notation: Notation, write: Callable[[str], Math]) -> Math:
         terms = [(write(self.intercept), ""), (write(self.slope), self.variable(notation))]
-        return signed_sum(*(terms[::-1] if notation.syllabus.slope_first else terms))
+        # A line in coded values is a + bt in every syllabus.
+        slope_first = notation.syllabus.slope_first and self.response != "v"
+        return signed_sum(*(terms[::-1] if slope_first else terms))
 
 
 Y_ON_X = Regression("y", "x", "slope", "intercept")
@@ -54,21 +57,23 @@ def _for(template: str, axis: str) -> str:
 
 
 def line_step(line: Regression, values: Mapping[str, Exact], notation: Notation) -> Step:
+    kept = notation.keeps(*(values[name] for name in line.coefficients))
+
+    def in_fractions(name: str) -> bool:
+        return kept and notation.keeps(values[name])
+
     def sign(*names: str) -> str:
-        return "=" if all(is_short(values[name]) or notation.keeps(values[name]) for name in names) else "≈"
+        return "=" if all(is_short(values[name]) or in_fractions(name) for name in names) else "≈"
 
     def write(name: str) -> Math:
-        return notation.value(values[name])
+        return in_full(values[name]) if in_fractions(name) else Math(figure(values[name]))
 
     left, means = line.left(notation), (f"mean_{line.response}", f"mean_{line.predictor}")
     if notation.syllabus.both_lines and line != V_ON_U and values.keys() >= {*means}:
 
         def through_means(show: Callable[[str], Math], sign: str) -> Equation:
-            gaps = [
-                signed_sum((Math("1"), variable), (_negated(show(mean)), ""))
-                for variable, mean in zip((left, line.variable(notation)), means, strict=True)
-            ]
-            return Equation(gaps[0], sign, signed_sum((show(line.slope), Math(Brackets(gaps[1])))))
+            run = Math(Brackets(_less(line.variable(notation), show(means[1]))))
+            return Equation(_less(left, show(means[0])), sign, signed_sum((show(line.slope), run)))
 
         opening = [through_means(notation.symbol, "="), through_means(write, sign(line.slope, *means))]
     else:
@@ -77,13 +82,11 @@ def line_step(line: Regression, values: Mapping[str, Exact], notation: Notation)
     return Step("line", f"The line of {line.title(notation)}", [Working([*opening, closing])])
 
 
-def _negated(maths: Math) -> Math:
-    head, *tail = maths.parts
-    if " + " in tail or " − " in tail:
-        return Math("−", Brackets(maths))
-    if isinstance(head, str) and head.startswith("−"):
-        return Math(head[1:], *tail)
-    return maths if maths.parts == ("0",) else Math("−", maths)
+def _less(variable: str | Math, mean: Math) -> Math:
+    """X − x̄, with a negative mean turned into an addition."""
+    if " " in linear(mean):
+        return Math(variable, " − ", Brackets(mean))
+    return Math(variable, " − " if unsigned(mean) is mean else " + ", unsigned(mean))
 
 
 def normal_equations(values: Mapping[str, Exact], notation: Notation) -> Step:
@@ -96,7 +99,7 @@ def normal_equations(values: Mapping[str, Exact], notation: Notation) -> Step:
         terms = signed_sum((in_full(values[of_a]), a), (in_full(values[of_b]), b))
         particular.append(Equation(in_full(values[total]), "=", terms))
     plan = "To remove {intercept}, multiply the second by {n} and the first by {sum_x}, and subtract."
-    blocks = [
+    blocks: list[Block] = [
         Paragraph(notation.say("{sse} is least when both of these hold.")),
         Working(general),
         Paragraph("Put in the totals."),
@@ -127,7 +130,7 @@ def identify(lines: Sequence[Line], notation: Notation) -> tuple[list[Given], St
     # The product of the slopes is straight/crossed if the first line is y on x, and the inverse if not.
     straight, crossed = first.x * second.y, first.y * second.x
     _refuse_unless_possible(first, second, straight, crossed)
-    swapped = abs(straight) > abs(crossed) or (straight == crossed and first.solved_for_x)
+    swapped = magnitude(straight) > magnitude(crossed) or (straight == crossed and first.solved_for_x)
     blocks = [
         Paragraph(
             notation.say(

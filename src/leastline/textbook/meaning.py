@@ -12,7 +12,7 @@ from leastline.textbook.notation import Notation
 from leastline.textbook.numerals import WORKING, Precision, figure, relation
 from leastline.textbook.pairs import Pairs
 from leastline.textbook.steps import Step, worked
-from leastline.textbook.surds import Exact
+from leastline.textbook.surds import Exact, magnitude
 from leastline.textbook.tables import errors_table, in_a_list
 
 
@@ -30,7 +30,7 @@ def meaning_steps(
     if "residual" in goals and values["residual"] != 0:
         side = "above" if values["residual"] > 0 else "below"
         points.append(
-            f"The observed value is {_amount(abs(values['residual']), 'y', notation)} {side} the line."
+            f"The observed value is {_amount(magnitude(values['residual']), 'y', notation)} {side} the line."
         )
     if points:
         yield Step("meaning", "What it means", [Bullets(points)])
@@ -58,7 +58,7 @@ def _slope(slope: Exact, notation: Notation) -> Text:
         y=y,
         unit=f" ({unit})" if unit and unit != x else "",
         move="rise" if slope > 0 else "fall",
-        size=_amount(abs(slope), "y", notation),
+        size=_amount(magnitude(slope), "y", notation),
     )
 
 
@@ -117,8 +117,10 @@ def _errors(values: Mapping[str, Exact], pairs: Pairs, notation: Notation) -> It
         points = zip(pairs.observed("x"), pairs.observed("y"), strict=True)
         reach = limit * values["residual_sd"]
         far = [
-            point((x, y)) for x, y in points if abs(y - values["intercept"] - values["slope"] * x) >= reach
+            point((x, y))
+            for x, y in points
+            if magnitude(y - values["intercept"] - values["slope"] * x) >= reach
         ]
         s = Math("s", f" {relation(values['residual_sd'])} ", figure(values["residual_sd"]))
-        rule = f"The errors have standard deviation {{s}}. A point {limit}s or more from the line is an outlier: {{far}}."
-        yield Paragraph(notation.say(rule, s=s, far=in_a_list(far) if far else "there is none"))
+        rule = f"The errors have standard deviation {{s}}. Outliers, {limit}s or more from the line: {{far}}."
+        yield Paragraph(notation.say(rule, s=s, far=in_a_list(far) if far else "none"))

@@ -11,7 +11,7 @@ from leastline.render.document import Text, pieces
 from leastline.render.maths import BAR, HAT, Brackets, Math, Over, Root, Sub, Word
 from leastline.render.text import linear
 from leastline.textbook.expressions import Expression, Operation
-from leastline.textbook.numerals import figure, in_full, is_simple
+from leastline.textbook.numerals import in_full, is_short, is_simple
 from leastline.textbook.quantities import NO_CODING, QUANTITIES
 from leastline.textbook.question import Question
 from leastline.textbook.surds import Exact, terms_of
@@ -137,26 +137,28 @@ class Notation:
         unit: str = getattr(self.names, f"{axis}_unit")
         return f" {unit}" if unit else ""
 
-    def keeps(self, value: Exact) -> bool:
-        """Whether to write the value as a fraction or surd."""
-        return self.fractions and is_simple(value)
+    def keeps(self, *values: Exact) -> bool:
+        """Whether to write these values, which appear together, as fractions or surds."""
+        return self.fractions and all(is_simple(value) or is_short(value) for value in values)
 
-    def value(self, value: Exact) -> Math:
-        return in_full(value) if self.keeps(value) else Math(figure(value))
+
+def unsigned(maths: Math) -> Math:
+    """Without its leading minus; the very same object if it has none."""
+    head, *tail = maths.parts
+    return Math(head[1:], *tail) if isinstance(head, str) and head.startswith("−") else maths
 
 
 def signed_sum(*terms: tuple[Math, str | Math]) -> Math:
     """Terms given as (coefficient, what it multiplies), leaving out a term of 0 and a factor of 1."""
     total: list[str | Math] = []
     for coefficient, variable in terms:
-        head, *tail = coefficient.parts
         if linear(coefficient) == "0":
             continue
         if " " in linear(coefficient):
             negative, size = False, Math(Brackets(coefficient))
         else:
-            negative = isinstance(head, str) and head.startswith("−")
-            size = Math(head[1:], *tail) if negative else coefficient
+            size = unsigned(coefficient)
+            negative = size is not coefficient
         total.append((" − " if negative else " + ") if total else "−" * negative)
         total += ["" if variable and linear(size) == "1" else size, variable]
     return Math(*total) or Math("0")

@@ -78,7 +78,7 @@ def is_short(value: Exact) -> bool:
 
 def is_simple(value: Exact) -> bool:
     """Whether a reader would rather see the fraction or surd than not."""
-    return all(radicand < 1000 and q.denominator < 100 for radicand, q in terms_of(value))
+    return all(radicand < 100 and q.denominator < 100 for radicand, q in terms_of(value))
 
 
 def decimal(value: Exact, places: int) -> str:

@@ -121,6 +121,9 @@ def check_counts(pairs: Pairs) -> None:
 
 def read_list(source: Any, field: str) -> list[Cell]:
     cells = [_cell(item, field) for item in _items(source, field)]
+    if isinstance(source, str) and _has_comma_inside_a_number(source):
+        message = f"{field}: a comma separates values, so it cannot be part of one. Write 1200 or 1.5"
+        raise QuestionError(f"{message}, and put the same separator between all the values.", field)
     if not cells:
         raise QuestionError(f"{field} has no values. Separate them with commas or spaces.", field)
     common = 1
@@ -173,6 +176,12 @@ def _items(source: Any, field: str) -> list[Any]:
     if len(items) > MAX_PAIRS:
         raise too_many(field)
     return items
+
+
+def _has_comma_inside_a_number(text: str) -> bool:
+    """As in "1,200 1,500" or "1,5; 2,5", where something else separates the values, and in "1,000"."""
+    mixed = re.search("[0-9],[0-9]", text) and re.search(r"[0-9],?[\s;]+[-−0-9]", text)
+    return bool(mixed or re.search("[0-9],0[0-9]{2}", text))
 
 
 def _rows(source: Any, field: str) -> list[Any]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 class Quantity(NamedTuple):
     """`topic` titles the step that finds it. In `symbol` and `label`, {x} is the letter for x.
 
-    In a symbol, _ starts a subscript and {xbar} is x̄. {sd}, {slope} and {intercept} are the syllabus's letters.
+    In a symbol, _ starts a subscript and {xbar} is x̄.
+    {sd}, {slope} and {intercept} are the syllabus's letters.
     """
 
     topic: str
@@ -135,4 +136,6 @@ OF_CODING = frozenset([*CODED.values(), *NO_CODING, "at_u"])
 # These concern one point on the line, and say nothing of the data.
 OF_Y_ESTIMATE = frozenset(["at_x", "at_u", "y_hat", "observed_y", "residual"])
 OF_X_ESTIMATE = frozenset(["at_y", "x_hat"])
+# These divide by the spread of y, and so have no value when y is constant.
+NEED_SPREAD = frozenset(["r", "r2", "r_uv", "slope_xy", "slope_uv", "intercept_xy", "intercept_uv", "x_hat"])
 RAW_TOTALS = ("n", "sum_x", "sum_y", "sum_xy", "sum_xx", "sum_yy")

@@ -170,7 +170,7 @@ def _read_coding(source: Any, names: Names) -> tuple[list[Given], dict[str, str]
         plain, coded = equation.keys() & {"x", "y"}, equation.keys() & {"u", "v"}
         if len(equation) != 2 or 1 not in (len(plain), len(coded)) or len(plain) == 2:
             raise QuestionError(
-                f"coding: {quoted(text)} must tie x or y to one new letter, as u = (x - 60)/4 does.", "coding"
+                f"coding: {quoted(text)} must tie x or y to a new letter, like u = (x - 60)/4.", "coding"
             )
         old = plain.pop() if plain else (equation.keys() - coded).pop()
         new = (equation.keys() - {old}).pop()
@@ -182,7 +182,7 @@ def _read_coding(source: Any, names: Names) -> tuple[list[Given], dict[str, str]
 
 
 def _uncoded(pairs: Pairs, givens: list[Given]) -> Pairs:
-    """Turn lists of u and v into x and y. Where both are listed, add to `givens` the coding that they show."""
+    """Turn lists of u and v into x and y. Their coding is added to `givens`."""
     columns = dict(pairs.columns)
     for axis, coded in ("xu", "yv"):
         if coded not in columns:

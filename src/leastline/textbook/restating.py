@@ -19,6 +19,7 @@ from leastline.textbook.tables import coding_lines, in_a_list
 from leastline.textbook.unknowns import Ratio
 
 _ACROSS, _MOST_LISTED = 12, 36
+_MID_POINTS = "Each class is represented by its mid-point."
 
 
 def given_step(question: Question, notation: Notation, notes: Sequence[str]) -> Step:
@@ -74,6 +75,9 @@ def listing(pairs: Pairs, notation: Notation) -> Iterator[Block]:
     if pairs.size > _MOST_LISTED:
         yield Paragraph(f"A list of {pairs.size} rows.")
         return
+    if table := _two_way(pairs, notation):
+        yield from (table, Paragraph(_MID_POINTS))
+        return
     names = [name for name in "xyf" if name in pairs.columns]
     across = -(-pairs.size // -(-pairs.size // _ACROSS))
     for start in range(0, pairs.size, across):
@@ -86,4 +90,17 @@ def listing(pairs: Pairs, notation: Notation) -> Iterator[Block]:
         ]
         yield Grid([], rows)
     if any(cell.limits for cells in pairs.columns.values() for cell in cells):
-        yield Paragraph("Each class is represented by its mid-point.")
+        yield Paragraph(_MID_POINTS)
+
+
+def _two_way(pairs: Pairs, notation: Notation) -> Grid | None:
+    """Counts by class of x and class of y, if that is what the pairs are."""
+    if len(pairs.columns) < 3 or not all(cell.limits for axis in "xy" for cell in pairs.columns[axis]):
+        return None
+    counts = {(x, y): f for x, y, f in zip(*(pairs.columns[name] for name in "xyf"), strict=True)}
+    if len(counts) < pairs.size:
+        return None
+    xs, ys = (sorted(set(pairs.columns[axis])) for axis in "xy")
+    corner: Text = [Math(notation.letters["x"]), " down, ", Math(notation.letters["y"]), " across"]
+    rows = [[_written(x), *(_written(counts[x, y]) if (x, y) in counts else "–" for y in ys)] for x in xs]
+    return Grid([corner, *map(_written, ys)], rows)

@@ -107,7 +107,7 @@ _SYMMETRIC = [
     _rule("sxy = sum_xy - n*mean_x*mean_y", cost=1.1),
     _rule("cov = sxy/divisor"),
     _rule("r = sxy/sqrt(sxx*syy)"),
-    _rule(f"r = {_SPREAD_XY}/sqrt({_SPREAD_XX}*{_SPREAD_YY})", "direct normal coded", 4.2),
+    _rule(f"r = {_SPREAD_XY}/sqrt({_SPREAD_XX}*{_SPREAD_YY})", "direct normal coded", 3.2),
     _rule("r = cov/(sd_x*sd_y)"),
     _rule("r = sign(slope)*sqrt(slope*slope_xy)", reason=_SAME_SIGN),
     _rule("r = sign(cov)*sqrt(r2)", cost=1.2, reason=_SAME_SIGN),

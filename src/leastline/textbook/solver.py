@@ -225,7 +225,7 @@ def _in_missing(total: Ratio) -> Expression:
     for coefficient, power in zip(
         total.top, (Fraction(1), "missing", apply("square", "missing")), strict=False
     ):
-        expression = apply("+", expression, apply("*", coefficient, power))
+        expression = apply("+", apply("*", coefficient, power), expression)
     return expression
 
 

@@ -81,9 +81,9 @@ def result_links(value: Exact, notation: Notation) -> list[Link]:
 def is_restatement(name: str, facts: Facts, notation: Notation) -> bool:
     """Whether the step would say only that Σy = Σy, as when y is left uncoded."""
     form = facts[name].how
-    return isinstance(form, Form) and linear(notation.formula(form.expression)) == linear(
-        notation.symbol(name)
-    )
+    if not isinstance(form, Form) or not isinstance(form.expression, str):
+        return False
+    return linear(notation.symbol(form.expression)) == linear(notation.symbol(name))
 
 
 def fact_step(names: Sequence[str], facts: Facts, notation: Notation) -> Step:
@@ -128,7 +128,10 @@ def _by_rule(form: Form, facts: Facts, notation: Notation) -> Iterator[Block]:
 def _carried(
     expression: Expression, values: Mapping[str, Exact], result: Exact, notation: Notation
 ) -> tuple[dict[str, Piece], bool]:
-    """The numbers to put in, with enough digits that a calculator gives the printed result, and whether they are exact."""
+    """The numbers to put in, and whether they are exact.
+
+    Rounded ones carry enough digits for a calculator to give the printed result from them.
+    """
     used = {name: values[name] for name in names_in(expression)}
     long = {name: value for name, value in used.items() if not is_short(value)}
     if all(map(is_simple, long.values())) and (notation.fractions or is_short(result)):
@@ -177,7 +180,7 @@ def _whole(*polynomials: Polynomial) -> list[Polynomial]:
 def in_terms_of(value: Ratio | Exact, letter: Math) -> Piece:
     if not isinstance(value, Ratio):
         return number(value)
-    if value.top == (0, 1) and len(value.bottom) == 1:
+    if value.top == Ratio.unknown().top and len(value.bottom) == 1:
         return Piece(letter)
     if len(value.bottom) == 1:
         return Piece(polynomial(value.top, letter), SUM)
@@ -194,7 +197,9 @@ def _jointly(name: str, joint: Joint, facts: Facts, notation: Notation) -> Itera
     ending = "It cancels." if joint.rule is None else "That leaves one equation to solve for it."
     yield Paragraph(notation.say("No one formula gives this, so work in terms of {t}. " + ending, t=letter))
     for other, fact in joint.trail.items():
-        if isinstance(fact.how, Form) and not is_restatement(other, dict(joint.trail), notation):
+        # Totals in terms of a missing value have been written out already.
+        shown = "missing" in fact.needs or is_restatement(other, dict(joint.trail), notation)
+        if isinstance(fact.how, Form) and not shown:
             expression = fact.how.expression
             forms = [notation.formula(expression), put_in(expression), in_terms_of(fact.value, letter).maths]
             yield Working(chain(notation.symbol(other), [("=", maths) for maths in forms]))

@@ -132,6 +132,11 @@ def sign(value: Exact) -> Fraction:
     return Fraction((value > 0) - (value < 0))
 
 
+def magnitude(value: Exact) -> Exact:
+    """`abs`, in a form that a type checker can follow."""
+    return -value if value < 0 else value
+
+
 def root(value: Exact) -> Exact:
     if value < 0:
         raise Undefined

@@ -14,7 +14,7 @@ from leastline.textbook.notation import Notation, Piece, layout, number
 from leastline.textbook.numerals import WORKING, decimal, figure, is_short, places_in, rounded
 from leastline.textbook.pairs import COLUMNS, Pairs
 from leastline.textbook.steps import Step
-from leastline.textbook.surds import Exact
+from leastline.textbook.surds import Exact, magnitude
 
 _HEADS = {
     "x": "{x}", "y": "{y}", "f": "f", "u": "{u}", "v": "{v}", "dx": "{x} − {xbar}", "dy": "{y} − {ybar}",
@@ -33,7 +33,7 @@ def coding_lines(coding: Mapping[str, Exact], notation: Notation) -> list[Math]:
     lines = []
     for axis, coded in ("xu", "yv"):
         origin, scale = coding.get(f"origin_{axis}"), coding.get(f"scale_{axis}")
-        if origin is None or scale is None or (origin, scale) == (0, 1):
+        if origin is None or scale is None or (origin == 0 and scale == 1):
             continue
         shifted = apply("+", axis, -origin) if origin < 0 else apply("-", axis, origin)
         whole = isinstance(scale, Fraction) and abs(scale.numerator) == 1
@@ -125,7 +125,7 @@ def _written(entries: Sequence[Exact], totalled: bool) -> list[str]:
     if all(map(is_short, entries)):
         places = max(places_in(entry) or 0 for entry in entries)
     else:
-        places = WORKING.places_for(max(abs(entry) for entry in entries))
+        places = WORKING.places_for(max(magnitude(entry) for entry in entries))
     total = sum(entries, Fraction(0))
     foot = "0" if total == 0 else "≈ " * (rounded(total, places) != total) + decimal(total, places)
     return [*(decimal(entry, places) for entry in entries), foot if totalled else ""]
