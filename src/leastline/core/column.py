@@ -35,6 +35,17 @@ class Column(NamedTuple):
         gaps = None if self.gaps is None else self.gaps[start:stop]
         return Column(self.values[start:stop], gaps, self.tick, self.elapsed)
 
+    def take(self, positions: NDArray[Any]) -> Column:
+        """A copy of some rows, none of which is a gap."""
+        values = self.values
+        taken = [values[i] for i in positions.tolist()] if isinstance(values, list) else values[positions]
+        return Column(taken, None, self.tick, self.elapsed)
+
+    def copy(self) -> Column:
+        return Column(
+            self.values.copy(), None if self.gaps is None else self.gaps.copy(), self.tick, self.elapsed
+        )
+
     def numbers(self) -> list[Number | None]:
         """The values as Python numbers; a gap is None or NaN."""
         if isinstance(self.values, list):

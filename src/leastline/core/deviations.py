@@ -1,0 +1,89 @@
+"""Each row's distance from the line, without the cancellation that y − (a + bx) suffers in doubles."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from leastline.core.column import Column
+from leastline.core.line import Line
+from leastline.core.plain import as_integers
+from leastline.core.rounding import nearest, quotient
+from leastline.core.units import stretch
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Doubles = NDArray[Any]
+
+EXACT_ROWS = 64
+# Clearing these bits leaves 26, and two such numbers multiply exactly.
+LOW_HALF = (1 << 27) - 1
+BEYOND_DOUBLE = (1 << 11) - 1
+
+
+def deviations(line: Line, x: Column, y: Column | None, per: str | None) -> tuple[Any, Any]:
+    """x less the line's centre, and the residual or, with no y, the line's height. All values are finite.
+
+    Lists and short arrays give lists of the nearest doubles. Long arrays carry 26 bits beyond a double.
+    """
+    columns = [x] if y is None else [x, y]
+    if x.size <= EXACT_ROWS or any(isinstance(c.values, list) or c.values.itemsize > 8 for c in columns):
+        return _exactly(line, x, y, stretch(x, per))
+    return _in_double_doubles(line, x, y, stretch(x, per))
+
+
+def _exactly(line: Line, x: Column, y: Column | None, x_unit: Fraction | int) -> tuple[Any, Any]:
+    xs, x_scale = as_integers(x.numbers())
+    step = Fraction(x_unit, x_scale)
+    (a, b), common = as_integers([-line.centre[0], step])
+    offsets = [quotient(a + b * u, common) for u in xs]
+    if y is None:
+        (a, b), common = as_integers([line.intercept, line.slope * step])
+        return offsets, [quotient(a + b * u, common) for u in xs]
+    ys, y_scale = as_integers(y.numbers())
+    (a, b, c), common = as_integers([line.intercept, line.slope * step, Fraction(stretch(y, None), y_scale)])
+    return offsets, [quotient(c * v - a - b * u, common) for u, v in zip(xs, ys, strict=True)]
+
+
+def _in_double_doubles(line: Line, x: Column, y: Column | None, x_unit: Fraction | int) -> tuple[Any, Any]:
+    import numpy as np
+
+    y_unit = 1 if y is None else stretch(y, None)
+    pivot = nearest(line.centre[0] / x_unit)
+    slope, level = line.slope * x_unit / y_unit, line.predict(Fraction(pivot) * x_unit) / y_unit
+    if math.isinf(nearest(slope)) or math.isinf(nearest(level)):
+        return _exactly(line, x, y, x_unit)
+    slope_high, level_high = float(_high_half(np.array([nearest(slope)]))[0]), nearest(level)
+    slope_low, level_low = nearest(slope - Fraction(slope_high)), nearest(level - Fraction(level_high))
+    x_high, x_low = _two_doubles(x.values)
+    run, run_low = _two_sum(x_high, -pivot)
+    run_low += x_low
+    run_high = _high_half(run)
+    height, height_low = _two_sum(slope_high * run_high, level_high)
+    height_low += slope_high * (run - run_high) + slope_low * run + nearest(slope) * run_low + level_low
+    offsets = (run + (run_low + nearest(Fraction(pivot) - line.centre[0] / x_unit))) * float(x_unit)
+    if y is None:
+        return offsets, height + height_low
+    y_high, y_low = _two_doubles(y.values)
+    return offsets, ((y_high - height) - (height_low - y_low)) * float(y_unit)
+
+
+def _two_doubles(values: Any) -> tuple[Doubles, Any]:
+    if values.dtype.kind in "iu" and values.itemsize == 8:
+        low = values & BEYOND_DOUBLE
+        high = (values - low).astype(float)
+        return _two_sum(high, low.astype(float))
+    return values.astype(float, copy=False), 0.0
+
+
+def _high_half(values: Doubles) -> Doubles:
+    return (values.view("i8") & ~LOW_HALF).view(float)
+
+
+def _two_sum(a: Doubles, b: Any) -> tuple[Doubles, Doubles]:
+    """The rounded sum and its exact error (Knuth)."""
+    total = a + b
+    b_part = total - a
+    return total, (a - (total - b_part)) + (b - b_part)

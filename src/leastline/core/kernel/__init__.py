@@ -1,0 +1,1 @@
+"""The compiled path to exact sums. Importing anything here loads numba."""

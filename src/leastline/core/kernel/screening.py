@@ -1,0 +1,89 @@
+"""Looking a block over before it is summed: its magnitudes, its range and its gaps."""
+
+from __future__ import annotations
+
+from leastline.core.kernel.compiling import inner
+from leastline.core.kernel.digits import Array
+from leastline.core.kernel.machine import bits, from_bits
+
+MAGNITUDE = (1 << 63) - 1
+INFINITY = 0x7FF << 52
+LEAST_WORD = -(1 << 63)
+EXACT_IN_DOUBLE = 1 << 53
+
+# What a column's 64-bit words hold. In the last kind, LEAST_WORD marks a gap.
+DOUBLES, INTEGERS, INTEGERS_WITH_GAPS = range(3)
+
+# None when there are no weights: numba then compiles their code away.
+Weighted = Array | None
+Block = tuple[Array, Array, Array]
+
+# The bits of a block's largest magnitude, and those of its smallest non-zero one, less 1.
+Scan = tuple[int, int]
+NOTHING_SEEN = (0, MAGNITUDE)
+
+
+@inner
+def widen(seen: Scan, value: float) -> Scan:
+    magnitude = bits(value) & MAGNITUDE
+    return max(seen[0], magnitude), min(seen[1], (magnitude - 1) & MAGNITUDE)
+
+
+@inner
+def scan(values: Array) -> Scan:
+    seen = NOTHING_SEEN
+    for i in range(values.size):
+        seen = widen(seen, values[i])
+    return seen
+
+
+@inner
+def ordered(word: int, kind: int) -> int:
+    """Map a word to an integer that sorts as its value does, and back."""
+    return word ^ ((word >> 63) & (MAGNITUDE if kind == DOUBLES else 0))
+
+
+@inner
+def extent(values: Array, kind: int) -> tuple[int, int]:
+    low, high = MAGNITUDE, LEAST_WORD
+    for i in range(values.size):
+        key = ordered(bits(values[i]), kind)
+        low, high = min(low, key), max(high, key)
+    return low, high
+
+
+@inner
+def is_present(word: int, kind: int) -> bool:
+    not_a_number = (kind == DOUBLES) & (word & MAGNITUDE > INFINITY)
+    return not (not_a_number | ((kind == INTEGERS_WITH_GAPS) & (word == LEAST_WORD)))
+
+
+@inner
+def blank_gaps(block: Block, kinds: tuple[int, int], weighted: Weighted, copy: Block) -> tuple[int, int, int]:
+    """Copy a block with its dropped rows zeroed. Return the rows kept, and the extent of their x."""
+    (x, y, w), (u, v, c) = block, copy
+    kept, low, high = 0, MAGNITUDE, LEAST_WORD
+    for i in range(x.size):
+        a, b = bits(x[i]), bits(y[i])
+        mask = -int(is_present(a, kinds[0]) & is_present(b, kinds[1]))
+        if weighted is not None:
+            mask &= -int(abs(w[i]) > 0)
+            # A negative weight becomes an infinite one, which is then refused.
+            c[i] = from_bits((INFINITY if w[i] < 0 else bits(w[i])) & mask)
+        u[i], v[i] = from_bits(a & mask), from_bits(b & mask)
+        key = ordered(a, kinds[0]) & mask
+        kept, low, high = kept - mask, min(low, key | MAGNITUDE & ~mask), max(high, key | LEAST_WORD & ~mask)
+    return kept, low, high
+
+
+@inner
+def to_doubles(values: Array, kind: int) -> int:
+    """Turn integers into doubles in place if that loses nothing, and return the kind now held."""
+    if kind == DOUBLES:
+        return kind
+    low, high = extent(values, kind)
+    if low < -EXACT_IN_DOUBLE or high > EXACT_IN_DOUBLE:
+        return kind
+    for i in range(values.size):
+        values[i] = bits(values[i])
+    return DOUBLES

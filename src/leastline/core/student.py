@@ -1,0 +1,83 @@
+"""Student's t distribution, for exact t² and tails far below the double range.
+
+Library routines take a rounded t, underflow at 1e-308 or fail to converge at millions of degrees of
+freedom, and loading one would double the time of a small fit. Decimal arithmetic has none of those limits.
+"""
+
+from __future__ import annotations
+
+import math
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from functools import lru_cache
+
+from leastline.core.rounding import context, decimal
+
+DIGITS = 24
+CONVERGED = Decimal("1e-18")
+HALF = Decimal("0.5")
+SQRT_PI = Decimal("1.772453850905516027298167483341")
+# ln Γ(a + ½) − ln Γ(a) − ½ ln a, in odd powers of 1/a; the first term left out is under 1e-17 from here up.
+GAMMA_SERIES, GAMMA_SERIES_FROM = (-1 / 8, 1 / 192, -1 / 640, 17 / 14336, -31 / 18432), 25
+
+
+def two_sided(t_squared: Fraction, df: int) -> Decimal:
+    """P(|T| ≥ |t|), the incomplete beta function at df/(df + t²)."""
+    return _tail_and_front(t_squared, df)[0] if t_squared else Decimal(1)
+
+
+def two_sided_f2(f: Fraction, df: int) -> Decimal:
+    """The upper tail of F with 2 and `df` degrees of freedom, which has a closed form."""
+    digits = DIGITS + len(str(df))
+    with localcontext(context(digits)):
+        return decimal(df / (df + 2 * f), digits) ** (Decimal(df) / 2)
+
+
+@lru_cache(maxsize=1024)
+def critical(outside: float, df: int) -> float:
+    """The t that leaves this much probability in the two tails together, by Newton's method in ln t."""
+    t, target = math.sqrt(-2 * math.log(outside)) if outside < 0.5 else 1 - outside, Decimal(outside)
+    while True:
+        tail, front = _tail_and_front(Fraction(t) ** 2, df)
+        with localcontext(context(DIGITS)):
+            step = float((tail / target).ln() * tail / (2 * front))
+        t *= math.exp(step)
+        if abs(step) < 1e-8:
+            return t
+
+
+def _tail_and_front(t_squared: Fraction, df: int) -> tuple[Decimal, Decimal]:
+    """The tail, and x^a (1 − x)^½ / B(a, ½), which is half its rate of fall in ln t."""
+    # Raising x to the power df/2 multiplies its rounding error as many times.
+    digits = DIGITS + len(str(df))
+    share = df / (df + t_squared)
+    with localcontext(context(digits)):
+        a, x, rest = Decimal(df) / 2, decimal(share, digits), decimal(1 - share, digits)
+        front = x ** (df // 2) * (rest * x if df % 2 else rest).sqrt() * _gamma_ratio(a) / SQRT_PI
+        if t_squared > 12 or x < HALF:
+            return front * _continued_fraction(a, HALF, x) / a, front
+        return 1 - 2 * front * _continued_fraction(HALF, a, rest), front
+
+
+def _gamma_ratio(a: Decimal) -> Decimal:
+    """Γ(a + ½)/Γ(a)."""
+    ratio = Decimal(1)
+    while a < GAMMA_SERIES_FROM:
+        ratio *= a / (a + HALF)
+        a += 1
+    series = sum(term / float(a) ** (2 * index + 1) for index, term in enumerate(GAMMA_SERIES))
+    return ratio * a.sqrt() * (1 + Decimal(math.expm1(series)))
+
+
+def _continued_fraction(a: Decimal, b: Decimal, x: Decimal) -> Decimal:
+    """The fraction of DLMF 8.17.22, by its forward recurrence, rescaled at each step."""
+    lower_before, upper_before, value, m = Decimal(1), Decimal(0), Decimal(1), 0
+    while True:
+        odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
+        m += 1
+        even = m * (b - m) * x / ((a + 2 * m - 1) * (a + 2 * m))
+        upper, lower = value + odd * upper_before, 1 + odd * lower_before
+        scale, previous = lower + even, value
+        upper_before, lower_before, value = upper / scale, lower / scale, (upper + even * value) / scale
+        if abs(value - previous) <= CONVERGED * abs(value):
+            return value

@@ -1,0 +1,69 @@
+"""Choosing between plain integers and the compiled kernel. Both give the same tally."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from leastline.core.column import Column
+from leastline.core.errors import BadValue
+from leastline.core.moments import Tally
+from leastline.core.plain import tally_plainly
+
+Summer = Callable[[Column, Column, Column | None, Column | None], Tally]
+
+# Loading the kernel costs about as much as summing this many rows plainly. Loading it once that
+# much has been spent keeps the total within twice the best choice made with hindsight.
+ROWS_WORTH_LOADING = 300_000
+SMALL = 64
+# Bounds the Python objects that the plain path holds at once.
+PLAIN_ROWS = 1 << 16
+
+_kernel: Summer | None = None
+_rows_summed_plainly = 0
+
+
+def load_kernel() -> Summer:
+    global _kernel
+    from leastline.core.kernel.driver import compiled_sums, tally_compiled
+
+    compiled_sums(False)
+    _kernel = tally_compiled
+    return _kernel
+
+
+def tally(x: Column, y: Column, weights: Column | None = None, freq: Column | None = None) -> Tally:
+    global _rows_summed_plainly
+    size = len(x.values)
+    if isinstance(x.values, list) and isinstance(y.values, list):
+        if size <= SMALL or not _machine_numbers(x.values, y.values):
+            return tally_in_parts(x, y, weights, freq)
+    elif _kernel is not None:
+        return _kernel(x, y, weights, freq)
+    if size > SMALL:
+        _rows_summed_plainly += size
+        if _kernel is not None or _rows_summed_plainly >= ROWS_WORTH_LOADING:
+            return (_kernel or load_kernel())(x, y, weights, freq)
+    return tally_in_parts(x, y, weights, freq)
+
+
+def _machine_numbers(*lists: list[object]) -> bool:
+    """A glance that spares lists of decimals a kernel that they could not use."""
+    return all(values[0] is None or isinstance(values[0], int | float) for values in lists)
+
+
+def tally_part(summer: Summer, columns: tuple[Column | None, ...], start: int, stop: int) -> Tally:
+    x, y, weights, freq = (column and column.part(start, stop) for column in columns)
+    assert x and y
+    try:
+        return summer(x, y, weights, freq)
+    except BadValue as bad:
+        raise BadValue(bad.role, start + bad.position, bad.problem) from None
+
+
+def tally_in_parts(x: Column, y: Column, weights: Column | None, freq: Column | None) -> Tally:
+    if x.size <= PLAIN_ROWS:
+        return tally_plainly(x, y, weights, freq)
+    total = Tally()
+    for start in range(0, x.size, PLAIN_ROWS):
+        total = total.plus(tally_part(tally_plainly, (x, y, weights, freq), start, start + PLAIN_ROWS))
+    return total

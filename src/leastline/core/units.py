@@ -1,0 +1,141 @@
+"""What the summed numbers stand for: the unit of time, the model and the weighting."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from leastline.core.column import Column
+from leastline.core.errors import BadValue, InputError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+YEAR = Fraction(36525, 100) * 86400
+SECONDS_PER = {
+    "nanosecond": Fraction(1, 10**9),
+    "microsecond": Fraction(1, 10**6),
+    "millisecond": Fraction(1, 1000),
+    "second": Fraction(1),
+    "minute": Fraction(60),
+    "hour": Fraction(3600),
+    "day": Fraction(86400),
+    "week": Fraction(7 * 86400),
+    "month": YEAR / 12,
+    "year": YEAR,
+    "decade": 10 * YEAR,
+}
+# What is done to x and to y to make each curve straight.
+MODELS: dict[str, tuple[str | None, str | None]] = {
+    "linear": (None, None),
+    "exp": (None, "log"),
+    "power": ("log", "log"),
+    "log": ("log", None),
+    "reciprocal": ("reciprocal", None),
+}
+# The power of x by which each rule divides.
+WEIGHT_RULES = {"1/x": 1, "1/x^2": 2}
+
+
+class Units(NamedTuple):
+    """`per` is None unless x is a time, and `weighting` is None, "column" or a rule."""
+
+    model: str = "linear"
+    weighting: str | None = None
+    per: str | None = None
+    elapsed: bool = False
+
+    @property
+    def x_transform(self) -> str | None:
+        return MODELS[self.model][0]
+
+    @property
+    def y_transform(self) -> str | None:
+        return MODELS[self.model][1]
+
+    @property
+    def dated(self) -> bool:
+        return self.per is not None and not self.elapsed
+
+
+def choice(option: str, value: object, choices: Any) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{option} cannot be {value!r}. Choose from {', '.join(choices)}.")
+    return value
+
+
+def weight_rule(weights: object) -> str | None:
+    """The rule that `weights` spells, if it is one and not a column."""
+    if not isinstance(weights, str):
+        return None
+    rule = weights.lower().replace(" ", "").replace("**", "^").replace("²", "^2").replace("x2", "x^2")
+    return rule if rule in WEIGHT_RULES else None
+
+
+def stretch(column: Column, per: str | None) -> Fraction | int:
+    """What turns a column's values into the fit's units."""
+    return 1 if column.tick is None else column.tick / SECONDS_PER[per or "second"]
+
+
+def doubles(column: Column, per: str | None = None) -> NDArray[Any]:
+    """The column in the fit's units, as contiguous doubles with NaN for each gap."""
+    import numpy as np
+
+    try:
+        values = np.ascontiguousarray(column.values, np.float64)
+    except OverflowError:
+        raise InputError("A value is past 1e308, the limit for this calculation. Use larger units.") from None
+    if column.gaps is not None:
+        values = np.where(column.gaps, np.nan, values)
+    factor = stretch(column, per)
+    return values if factor == 1 else values * float(factor.numerator) / float(factor.denominator)
+
+
+def straighten(values: NDArray[Any], transform: str | None) -> NDArray[Any]:
+    import numpy as np
+
+    with np.errstate(all="ignore"):
+        return values if transform is None else np.log(values) if transform == "log" else 1 / values
+
+
+def restore(values: Any, transform: str | None) -> Any:
+    import numpy as np
+
+    with np.errstate(all="ignore"):
+        return (
+            values if transform is None else np.exp(values) if transform == "log" else np.divide(1.0, values)
+        )
+
+
+def transformed(column: Column, role: str, units: Units, counted: Any = True) -> Column:
+    """x or y on the scale where the model is straight. Only `counted` rows must be in its domain."""
+    transform = units.x_transform if role == "x" else units.y_transform
+    if transform is None:
+        return column
+    values = doubles(column, units.per if role == "x" else None)
+    needs = "above 0" if transform == "log" else "other than 0"
+    outside = (values <= 0) if transform == "log" else (values == 0)
+    _refuse(outside & counted, values, role, f"the {units.model} model needs {role} {needs}", "another model")
+    infinite = abs(values) == float("inf")
+    straight = straighten(values, transform)
+    straight[infinite] = values[infinite]
+    return Column(straight)
+
+
+def rule_weights(x: Column, units: Units, counted: Any = True) -> Column:
+    values, power = doubles(x, units.per), WEIGHT_RULES[str(units.weighting)]
+    outside = (values <= 0) if power == 1 else (values == 0)
+    needs = f"weights of {units.weighting} need x {'above' if power == 1 else 'other than'} 0"
+    _refuse(outside & counted, values, "x", needs, "a column of weights")
+    weights = straighten(values, "reciprocal") ** power
+    lost = (weights == 0) | (weights == float("inf"))
+    _refuse(lost & counted, values, "x", f"{units.weighting} is then out of a double's range", "other units")
+    return Column(weights)
+
+
+def _refuse(outside: NDArray[Any], values: NDArray[Any], role: str, needs: str, instead: str) -> None:
+    if outside.any():
+        position = int(outside.argmax())
+        raise BadValue(
+            role, position, f"is {values[position]:g}, but {needs}. Leave it out, or use {instead}"
+        )
