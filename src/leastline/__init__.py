@@ -7,6 +7,7 @@ from leastline.core.errors import InputError
 
 if TYPE_CHECKING:
     from leastline.fitting import fit as fit
+    from leastline.hypotheses import compare as compare
     from leastline.result import Fit as Fit
     from leastline.solution import Solution as Solution
     from leastline.solving import choices as choices
@@ -23,6 +24,7 @@ _HOMES = {
     "fit": "fitting",
     "Fit": "result",
     "Sums": "sums",
+    "compare": "hypotheses",
     "solve": "solving",
     "choices": "solving",
     "Solution": "solution",

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from leastline.core.errors import InputError
 
@@ -43,3 +43,25 @@ def whole_file(target: StrPath) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror or error}. Choose another place.") from None
+
+
+def write_bytes(target: StrPath, content: bytes, inputs: Iterable[StrPath] = ()) -> None:
+    refuse_overwrite(target, inputs)
+    with whole_file(target) as stream:
+        stream.write(content)
+
+
+def write_table(target: StrPath, parts: Iterable[Mapping[str, Any]], inputs: Iterable[StrPath] = ()) -> None:
+    """Write columns, a part at a time, in the format that the name's ending asks for."""
+    from leastline.render import tables
+
+    refuse_overwrite(target, inputs)
+    with whole_file(target) as stream:
+        tables.write(stream, parts, Path(target).suffix.lower().lstrip(".") or "csv")
+
+
+def for_terminal(text: str, encoding: str | None) -> str:
+    """Lines with no control characters, and with symbols that the terminal lacks spelt out."""
+    from leastline.render.text import encodable, printable
+
+    return encodable("\n".join(map(printable, text.split("\n"))), encoding)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import leastline as ll
+from leastline.cli.terminal import warn
 
 # Each is a module here with `configure(parser)` and `run(arguments)`; only the one asked for is loaded.
 COMMANDS = {
@@ -47,7 +48,7 @@ def main(words: Sequence[str] | None = None) -> int:
         arguments.run(arguments)
         sys.stdout.flush()
     except ll.InputError as error:
-        print(f"leastline: {error}", file=sys.stderr)
+        warn(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -56,6 +57,6 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return CLOSED_PIPE
-        print(f"leastline: {error.strerror or error}", file=sys.stderr)
+        warn(error.strerror or str(error))
         return SYSTEM_FAILURE
     return 0

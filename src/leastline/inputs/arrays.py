@@ -1,0 +1,139 @@
+"""Arrays and the series of any dataframe library become a column, sharing their memory where they can."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Set
+from fractions import Fraction
+from typing import Any
+
+from leastline.core.column import Column
+from leastline.core.errors import InputError
+from leastline.inputs.values import from_sequence
+
+NOT_A_TIME = -(1 << 63)
+WHOLE_SECONDS = {"W": 604800, "D": 86400, "h": 3600, "m": 60}
+SECOND_PARTS = ("s", "ms", "us", "ns", "ps", "fs", "as")
+
+
+def library(value: object) -> str:
+    """Which package a value's type comes from, found without importing any."""
+    return type(value).__module__.partition(".")[0]
+
+
+def is_pandas_series(value: object) -> bool:
+    return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
+
+
+def to_column(values: Any, name: str) -> Column:
+    kind = type(values)
+    if kind.__name__ == "ndarray":
+        return from_array(values, name)
+    if kind is list or kind is tuple:
+        return from_sequence(values, name)
+    if library(values) == "pandas" or is_pandas_series(values):
+        return _from_pandas(values, name)
+    if library(values) in ("polars", "pyarrow", "narwhals"):
+        return _from_series(values, name)
+    if hasattr(values, "__array__"):
+        import numpy as np
+
+        masked = isinstance(values, np.ma.MaskedArray)
+        return from_array(np.asarray(values), name, np.ma.getmaskarray(values) if masked else None)
+    if isinstance(values, str | bytes):
+        raise InputError(f"{name} is the text {values[:60]!r}. To name a column, also give data=.")
+    if not isinstance(values, Iterable) or isinstance(values, set | frozenset | Mapping):
+        advice = (
+            "in order, such as a list" if isinstance(values, Set | Mapping) else "such as a list or an array"
+        )
+        raise InputError(f"{name} is of type {kind.__name__}. Give a sequence of values {advice}.")
+    return from_sequence(list(values), name)
+
+
+def from_array(values: Any, name: str, gaps: Any = None) -> Column:
+    if values.ndim != 1:
+        if values.ndim == 0 or values.size != max(values.shape):
+            raise InputError(
+                f"{name} has shape {values.shape}, but one line needs one value a pair. "
+                "For a line per series, use fit_many."
+            )
+        values, gaps = values.reshape(-1), None if gaps is None else gaps.reshape(-1)
+    kind = values.dtype.kind
+    if kind in "fiu":
+        return Column(values, gaps)
+    if kind == "b":
+        return Column(values.view("u1"), gaps)
+    if kind in "Mm":
+        return _from_times(values, name, gaps)
+    if kind in "OUT":
+        return from_sequence(Column(values, gaps).numbers(), name)
+    raise InputError(f"{name} holds {values.dtype} values. Give real numbers or dates.")
+
+
+def _from_times(values: Any, name: str, gaps: Any) -> Column:
+    import numpy as np
+
+    elapsed = values.dtype.kind == "m"
+    unit, step = np.datetime_data(values.dtype)
+    if unit in ("Y", "M", "generic"):
+        if elapsed and unit != "generic":
+            raise InputError(
+                f"{name} counts months or years, which vary in length. Give days, or plain numbers."
+            )
+        values, unit, step = values.astype(f"{values.dtype.kind}8[D]"), "D", 1
+    tick = (
+        Fraction(WHOLE_SECONDS[unit])
+        if unit in WHOLE_SECONDS
+        else Fraction(1, 1000 ** SECOND_PARTS.index(unit))
+    )
+    counts = values.view(np.dtype(np.int64).newbyteorder(values.dtype.byteorder))
+    if counts.min(initial=0) == NOT_A_TIME:
+        gaps = np.isnat(values) if gaps is None else gaps | np.isnat(values)
+    return Column(counts, gaps, tick * step, elapsed)
+
+
+def _from_pandas(values: Any, name: str) -> Column:
+    pandas = sys.modules["pandas"]
+    if isinstance(values, pandas.DataFrame):
+        return to_column(_only_column(values, name), name)
+    dtype = values.dtype
+    if library(dtype) == "numpy":
+        return from_array(values.to_numpy(), name)
+    series = pandas.Series(values)
+    if isinstance(dtype, pandas.PeriodDtype):
+        return _from_pandas(series.dt.to_timestamp(), name)
+    if isinstance(dtype, pandas.SparseDtype):
+        return _from_pandas(series.sparse.to_dense(), name)
+    return _from_series(series, name)
+
+
+def _only_column(frame: Any, name: str) -> Any:
+    if len(frame.columns) != 1:
+        raise InputError(
+            f"{name} is a table of {len(frame.columns)} columns. Give one column: a line has one x."
+        )
+    return frame[frame.columns[0]]
+
+
+def _from_series(native: Any, name: str) -> Column:
+    import narwhals as nw
+
+    if library(native) == "pyarrow" and type(native).__name__.endswith("Array"):
+        native = native if hasattr(native, "chunks") else sys.modules["pyarrow"].chunked_array([native])
+    series = nw.from_native(native, allow_series=True, pass_through=True)
+    if isinstance(series, nw.DataFrame):
+        series = _only_column(series, name)
+    if not isinstance(series, nw.Series):
+        raise InputError(f"{name} is of type {type(native).__name__}. Give a column of values.")
+    dtype = series.dtype
+    if isinstance(dtype, nw.Datetime) and dtype.time_zone:
+        series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
+    if dtype.is_float() or isinstance(dtype, nw.Datetime | nw.Duration | nw.Date):
+        return from_array(series.to_numpy(), name)
+    if dtype.is_boolean():
+        series = series.cast(nw.UInt8)
+    elif not dtype.is_integer() or dtype in (nw.Int128, nw.UInt128):
+        return from_sequence(series.to_list(), name)
+    # Left to itself, an integer column with nulls would turn into float64.
+    gaps = series.is_null().to_numpy() if series.null_count() else None
+    return from_array((series if gaps is None else series.fill_null(0)).to_numpy(), name, gaps)

@@ -1,0 +1,108 @@
+"""The first pass: a source of pairs becomes exact sums, with a sample if it cannot be held."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Any
+
+from leastline.core import summing
+from leastline.core.column import Column
+from leastline.core.errors import BadValue, InputError
+from leastline.core.moments import Tally
+from leastline.core.units import SECONDS_PER, Units, choice, doubles, rule_weights, stretch, transformed
+from leastline.inputs.sources import Pairs, Progress, Source
+
+if TYPE_CHECKING:
+    from leastline.inputs.sample import Sample
+
+
+def present(pairs: Pairs) -> Any:
+    """Which rows have no gap, and no weight or count of zero."""
+    kept: Any = True
+    for column in pairs[:2]:
+        values = doubles(column._replace(tick=None))
+        kept = kept & (values == values)
+    for column in filter(None, pairs[2:4]):
+        kept = kept & (abs(doubles(column)) > 0)
+    return kept
+
+
+def straightened(pairs: Pairs, units: Units) -> Pairs:
+    """The pairs on the scale where the model is straight, with the weights that a rule gives them."""
+    if units.model == "linear" and units.weighting in (None, "column"):
+        return pairs
+    counted = present(pairs)
+    return pairs._replace(
+        x=transformed(pairs.x, "x", units, counted),
+        y=transformed(pairs.y, "y", units, counted),
+        weights=pairs.weights
+        if units.weighting in (None, "column")
+        else rule_weights(pairs.x, units, counted),
+    )
+
+
+def with_time(units: Units, pairs: Pairs, source: Source) -> Units:
+    """The units once the kind of x is known. `units.per` arrives as what the caller asked for."""
+    if pairs.y.tick is not None and not pairs.y.elapsed:
+        name = source.names.get("y", "y")
+        raise InputError(f"{name!r} holds dates, which can be x but not y. Swap the two columns.")
+    if any(column and column.tick for column in pairs[2:4]):
+        raise InputError("weights and freq must be numbers, not dates or times.")
+    if pairs.x.tick is None:
+        return units._replace(per=None, elapsed=False)
+    timed = units._replace(per=choice("per", units.per or "day", SECONDS_PER), elapsed=pairs.x.elapsed)
+    if timed.dated and (timed.x_transform or timed.weighting not in (None, "column")):
+        needs = (
+            f"The {timed.model} model needs" if timed.x_transform else f"Weights of {timed.weighting} need"
+        )
+        raise InputError(
+            f"{needs} an x with a true zero, which dates lack. Give the time since a start instead."
+        )
+    return timed
+
+
+def tally_of(pairs: Pairs, units: Units, source: Source) -> Tally:
+    try:
+        x, y, weights, freq = straightened(pairs, units)[:4]
+        tally = summing.tally(x, y, weights, freq)
+    except BadValue as bad:
+        raise source.explain(bad, pairs) from None
+    return (
+        tally
+        if x.tick is None and y.tick is None
+        else tally.stretched(stretch(x, units.per), stretch(y, None))
+    )
+
+
+def gather(
+    source: Source, asked: Units, progress: Progress | None = None, sample: Sample | None = None
+) -> tuple[Tally, Units]:
+    if source.held is None and source.repeatable:
+        _load_kernel_meanwhile()
+    total: Tally | None = None
+    settled: Units | None = None
+    for pairs in source.held or source.pairs(progress):
+        untimed = asked.per is None and not any(map(_is_time, pairs[:4]))
+        units = asked if untimed else with_time(asked, pairs, source)
+        tally = tally_of(pairs, units, source)
+        total = tally if total is None else total.plus(tally)
+        if tally.moments.n:
+            if settled not in (None, units):
+                raise InputError(f"x changes between dates and numbers at {source.row_word} {pairs.rows[0]}.")
+            settled = units
+        if sample is not None:
+            sample.offer(pairs)
+    if settled and asked.per is not None and settled.per is None:
+        raise InputError(f"per={asked.per!r} is for dates, but x holds plain numbers. Leave per out.")
+    return total or Tally(), settled or asked
+
+
+def _is_time(column: Column | None) -> bool:
+    return column is not None and column.tick is not None
+
+
+def _load_kernel_meanwhile() -> None:
+    """A large file will need the kernel, and its first rows take about as long to arrive."""
+    import numpy  # noqa: F401  Two threads importing it at once can each see it half made.
+
+    threading.Thread(target=summing.load_kernel, daemon=True).start()

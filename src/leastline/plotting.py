@@ -1,0 +1,25 @@
+"""Where a chart goes: the caller's axes, a new figure, or a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from matplotlib.axes import Axes
+
+from leastline.output import StrPath, write_bytes
+from leastline.render import figures
+
+
+def show(chart: figures.Chart, target: Axes | StrPath | None, inputs: Iterable[StrPath] = ()) -> Axes:
+    if isinstance(target, str | os.PathLike):
+        ax = figures.on_new_figure(chart)
+        write_bytes(target, figures.encode(ax, Path(target).suffix.lower().lstrip(".")), inputs)
+        return ax
+    if target is None:
+        from matplotlib import pyplot
+
+        target = pyplot.figure(figsize=figures.SIZE, layout="constrained").add_subplot()
+    figures.draw(chart, target)
+    return target

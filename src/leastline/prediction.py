@@ -1,0 +1,114 @@
+"""From x to y: the line's height, and intervals about it."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from leastline.axes import is_single
+from leastline.core import formulas
+from leastline.core.column import Column
+from leastline.core.deviations import EXACT_ROWS, deviations
+from leastline.core.errors import BadValue, InputError
+from leastline.core.inference import critical
+from leastline.core.plain import INFINITIES, is_gap
+from leastline.core.rounding import nearest, root
+from leastline.core.units import choice, doubles, restore, rule_weights
+
+if TYPE_CHECKING:
+    from leastline.result import Fit
+
+CHUNK_ROWS = 1 << 14
+
+
+def predict(fit: Fit, x: Any) -> Any:
+    heights = _offsets_and_heights(fit, fit.axes.given(x, "x"))[1]
+    return _like(x, heights, fit.units.y_transform)
+
+
+def interval(fit: Fit, x: Any, kind: str, level: float, weight: Any) -> tuple[Any, Any]:
+    low, high = limits(fit, fit.axes.given(x, "x"), choice("kind", kind, ("mean", "new")), level, weight)
+    if is_single(x) and fit.variances is None:
+        return None, None
+    return _like(x, low, fit.units.y_transform), _like(x, high, fit.units.y_transform)
+
+
+def limits(fit: Fit, x: Column, kind: str, level: float, weight: Any) -> tuple[Any, Any]:
+    """The interval's two ends, on the straight scale."""
+    import numpy as np
+
+    line, variances = fit.exact, fit.variances
+    t = float(critical(level, max(line.df, 1)))
+    offsets, heights = map(np.asarray, _offsets_and_heights(fit, x))
+    if variances is None or line.residual_variance is None:
+        return heights * np.nan, heights * np.nan
+    # In units of the data's own spread, no square can overflow.
+    run, unit = root(line.sxx / line.total_weight), root(line.sse / line.total_weight) or Fraction(1)
+    scaled = (variances.at_centre, variances.of_slope * run**2, variances.covariance * run)
+    with np.errstate(over="ignore"):
+        variance = formulas.height_variance(*(nearest(v / unit**2) for v in scaled), offsets / nearest(run))
+    if kind == "new":
+        mean_weight = line.total_weight / line.n
+        noise = nearest(line.residual_variance / mean_weight / unit**2)
+        variance = variance + noise * nearest(mean_weight) / new_weights(fit, x, weight)
+    half = t * nearest(unit) * np.sqrt(np.maximum(variance, 0))
+    return heights - half, heights + half
+
+
+def new_weights(fit: Fit, x: Column, weight: Any) -> Any:
+    """The weight of a new observation at each x: as given, or by the fit's rule, but never a guess."""
+    if weight is not None:
+        given = doubles(fit.axes.given(weight, "weight"))
+        if given.size not in (1, x.size) or not ((given > 0) & (given < math.inf)).all():
+            raise InputError("weight must be above 0 and finite: one number, or one for each value.")
+        return given
+    if fit.units.weighting == "column":
+        raise InputError(
+            "This line has a column of weights, so a new observation's scatter depends on its own weight. "
+            "Give it as weight= (--new-weight), on the same scale."
+        )
+    try:
+        return 1.0 if fit.units.weighting is None else rule_weights(x, fit.units).values
+    except BadValue as bad:
+        raise InputError(
+            f"The new x {bad.problem.partition('. ')[0]}. Give weight= (--new-weight)."
+        ) from None
+
+
+def _offsets_and_heights(fit: Fit, given: Column) -> tuple[Any, Any]:
+    """NaN for a gap in x."""
+    x, line, per = fit.axes.straight(given, "x"), fit.exact, fit.units.per
+    infinite = InputError("The line has no height at an infinite x. Give a finite one.")
+    if isinstance(x.values, list) or x.size <= EXACT_ROWS:
+        values = x.numbers()
+        if any(value in INFINITIES for value in values):
+            raise infinite
+        found = deviations(line, Column([0 if is_gap(v) else v for v in values], None, x.tick), None, per)
+        offsets, heights = (
+            [math.nan if is_gap(v) else f for v, f in zip(values, fs, strict=True)] for fs in found
+        )
+        return offsets, heights
+    import numpy as np
+
+    both = np.empty((2, x.size))
+    for start in range(0, x.size, CHUNK_ROWS):
+        part = x.part(start, start + CHUNK_ROWS)
+        seen = doubles(part._replace(tick=None))
+        if np.isinf(seen).any():
+            raise infinite
+        gaps = np.isnan(seen)
+        filled = Column(np.where(gaps, 0, part.values), None, x.tick)
+        both[:, start : start + CHUNK_ROWS] = np.where(gaps, np.nan, deviations(line, filled, None, per))
+    return both[0], both[1]
+
+
+def _like(x: Any, values: Any, transform: str | None) -> Any:
+    """In the original units of y: a number for a number, and an array of the same shape for an array."""
+    if is_single(x):
+        return float(restore(values[0], transform) if transform else values[0])
+    import numpy as np
+
+    return np.reshape(
+        restore(np.asarray(values, float), transform), x.shape if isinstance(x, np.ndarray) else -1
+    )
