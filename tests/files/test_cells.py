@@ -25,6 +25,7 @@ from leastline.inputs.names import find_column
         ("71.268|90.050", "71.268 90.05"),
         ("$65,548 |-$5|$-6|($1,000)|$ (7)|8", "65548 -5 -6 -1000 -7 8"),
         ("1.234,50 €|2,5€", "1234.5 2.5"),
+        ("$ 1.50|$ -|2022p", "1.5 0 2022"),
         ("R$ 1.234,50|R$ 2", "1234.5 2"),
         ("42%|-3.5 %|(2%)|0|0.5", "0.42 -0.035 -0.02 0 0.5"),
         ("−5|–6|7-|(8.5)|+9", "-5 -6 -7 -8.5 9"),
@@ -69,6 +70,8 @@ def test_gaps(gap):
         ("01/02/2024|03/02/2024", "--day-first"),
         ("13/02/2024|14/02/2024|02/15/2024", "day first"),
         ("2024-02-28|2024-02-30|2024-03-01", "not a date"),
+        ("2009-10|2010-11|2011-12", "two years"),
+        ("24-01-15|24-01-16|24-02-17", "year first"),
         ("310|-99.99|320|-99.99", "--missing -99.99"),
         ("0|250|-99.9|-99.9|40", "--missing -99.9"),
         ("5|6|-999|7", "--missing -999"),
@@ -124,6 +127,10 @@ def test_the_separator_and_other_columns_settle_a_doubtful_mark():
 def test_times(iso, spellings):
     for spelling in spellings.split("|"):
         assert column([spelling, spelling], name="date") == [seconds(iso)] * 2, spelling
+
+
+def test_a_name_can_say_minutes_and_seconds():
+    assert column(["25:30", "1:00:00"], name="pace (mm:ss)") == [1530, 3600]
 
 
 def test_nanoseconds_are_kept():

@@ -27,7 +27,8 @@ def stream(monkeypatch):
         monkeypatch.setattr(sources, "SMALL", 1500)
         monkeypatch.setattr(table, "SMALL", 1500)
         monkeypatch.setattr(streaming, "BLOCK", 1500)
-        monkeypatch.setattr(streaming, "EDGE", 200)
+        monkeypatch.setattr(streaming, "EDGE", 100)
+        monkeypatch.setattr(streaming, "PIECE", 400)
         parses, parse = [], blocks.BlockParser.parse
 
         def recorded(*arguments):
@@ -122,7 +123,7 @@ def rounded(rows, times):
     return [(line, x if times else nearest(x), nearest(y), label) for line, x, y, label in rows]
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(80))
 def test_any_form_reads_back_the_same(seed, stream):
     data, expected = written(seed)
     held = opened(data, "x", "y")

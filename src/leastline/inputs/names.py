@@ -34,9 +34,9 @@ def position(selector: Selector) -> int | None:
     return int(text) if text.isascii() and text.isdigit() and len(text) < 10 else None
 
 
-def without_unit(name: str) -> str:
-    """A name such as "Mass (kg)" as far as its bracket."""
-    return name.partition("(")[0].partition("[")[0]
+def _bare(name: str) -> str:
+    """A name without its unit in brackets, quotes or footnote mark."""
+    return name.partition("(")[0].partition("[")[0].strip("*†‡:,'\"")
 
 
 def named(names: Sequence[str], selector: Selector) -> list[str]:
@@ -48,7 +48,7 @@ def named(names: Sequence[str], selector: Selector) -> list[str]:
     alike = [name for name in names if fold(name) == folded]
     if alike or position(selector) is not None:
         return alike
-    return [name for name in names if folded and without_unit(fold(name)) == folded]
+    return [name for name in names if folded and _bare(fold(name)) == folded]
 
 
 def find_column(names: Sequence[str], selector: Selector, what: str = "column") -> str:

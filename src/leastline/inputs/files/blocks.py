@@ -17,6 +17,8 @@ from leastline.inputs.files.splitting import Dialect
 from leastline.inputs.files.totals import ROLES
 from leastline.inputs.table import Batch
 
+FEW, MANY = 100, 2000
+
 
 class Parsed(NamedTuple):
     """`kept` holds the places of the lines that are rows, if some were blank."""
@@ -51,21 +53,27 @@ class BlockParser:
         if dialect.separator == " ":
             self.texts |= {self.width - 1} - {*job.numeric}
         self.alarm = _alarm(sifter.categories, [*job.drops.labels, *sifter.header[:1]])
-        self.fields: dict[int, Field] = {}
+        self.fields: dict[int, Field] | None = None
         self.native_credit = 2
 
-    def learn(self) -> bool:
-        """Take up what the rows read one by one have shown, and tell whether any of it is new."""
-        known = self.fields
+    def learn(self) -> None:
+        """Take up what the rows read one by one have shown."""
         self.fields = {
             index: Field(survey.convention, self.run.ticks[index], max(survey.gaps, key=len, default=""))
             for index, survey in self.run.surveys.items()
         }
-        return self.fields != known
+
+    def study(self, block: bytes) -> None:
+        """Let a block that failed show what the first rows did not, such as the order of dates."""
+        for index, survey in self.run.surveys.items():
+            rule = survey.convention
+            if survey.example and (rule.day_first if rule.is_time else rule.mark) is None:
+                self.run.convention(index, telling_cells(block, self.dialect, self.width, index) or [])
+        self.learn()
 
     def parse(self, block: bytes) -> Parsed | None:
         fields = self.fields
-        if self.run.job.exact or not _suits(self.dialect):
+        if not fields or self.run.job.exact or not _suits(self.dialect):
             return None
         block = _single_spaced(block) if self.dialect.separator == " " else block
         # polars parses numbers fastest as it splits the lines, but then one odd cell fails the block.
@@ -171,16 +179,20 @@ def _split(block: bytes, dialect: Dialect, width: int, types: dict[int, Any], **
     return frame
 
 
-def distinct_cells(block: bytes, dialect: Dialect, width: int, index: int) -> list[str] | None:
+def telling_cells(block: bytes, dialect: Dialect, width: int, index: int) -> list[str] | None:
+    """The cells of a column that say most about its decimal mark or its order of dates."""
     if not _suits(dialect):
         return None
     try:
-        frame = _split(
-            _single_spaced(block) if dialect.separator == " " else block, dialect, width, {index: pl.String}
-        )
+        spaced = _single_spaced(block) if dialect.separator == " " else block
+        cells = _split(spaced, dialect, width, {index: pl.String})[str(index)].drop_nulls().str.strip_chars()
     except (pl.exceptions.PolarsError, GiveUp):
         return None
-    return frame[str(index)].unique().drop_nulls().str.strip_chars().to_list()
+    if cells.head(FEW).str.contains("[ T][0-9]+:").any():
+        cells = cells.str.split(":").list.first().str.strip_chars_end("0123456789").str.strip_chars_end(" T")
+    say_little = cells.str.contains("^-?(?:[0-9]*|[1-9][0-9]{0,2}[.,][0-9]{3})$")
+    others = cells.filter(~say_little).unique(maintain_order=True).head(MANY)
+    return [*cells.filter(say_little).head(FEW), *others]
 
 
 def _single_spaced(block: bytes) -> bytes:

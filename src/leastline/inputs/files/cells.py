@@ -39,7 +39,7 @@ def _unusual_kind(text: str) -> str:
     if is_gap(text):
         return GAP
     if not any(map(str.isdigit, text)):
-        return NUMBER if infinity(text) else TEXT
+        return NUMBER if infinity(text) or (text.endswith("-") and numeral(text)) else TEXT
     if text[0].isalpha() and len(text) < 3:
         return TEXT
     parts = numeral(text)
@@ -56,7 +56,7 @@ def is_comment(cells: list[str]) -> bool:
     first = cells[0] if cells else ""
     if first.startswith("#"):
         return not first[1:2].isalnum()
-    return first.startswith(("//", "%%", "```")) or (first in ("%", "!") and len(cells) > 1)
+    return first.startswith(("//", "%%", "```", "@ ")) or (first in ("%", "!", "@") and len(cells) > 1)
 
 
 def is_wordy(text: str) -> bool:

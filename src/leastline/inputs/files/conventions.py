@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -29,7 +30,8 @@ class Ambiguous(InputError):
 class Convention(NamedTuple):
     """`mark` and `day_first` are None until a cell depends on them; `percent` is None where either will do.
 
-    `packed` is the number of digits in dates written as 20240131 or 202401.
+    `packed` is the number of digits in dates written as 20240131 or 202401. `in_minutes` says that
+    25:30 is minutes and seconds.
     """
 
     is_time: bool = False
@@ -37,6 +39,7 @@ class Convention(NamedTuple):
     day_first: bool | None = None
     elapsed: bool = False
     packed: int = 0
+    in_minutes: bool = False
     percent: bool | None = None
     currency: str = ""
     unit: str = ""
@@ -89,7 +92,7 @@ class Convention(NamedTuple):
         if instant is None or (self.day_first is None and when.day_first != instant):
             order = "day" if self.day_first else "month"
             raise BadCell(f"is not a date with the {order} first (see --day-first and --month-first)")
-        return instant
+        return instant // 60 if self.in_minutes and text.replace(":", "", 1).isdigit() else instant
 
 
 def _unpacked(digits: str) -> str:
@@ -174,10 +177,11 @@ class Survey:
                 packed=packed,
                 percent=None if all(cell[0] in "0." for cell in plain) else False,
             )
-        elif column_is_time := 2 * sum(kind(cell) == TIME for cell in cells) >= len(cells):
-            self.convention = self.convention._replace(
-                is_time=column_is_time, elapsed=bool(self._leader("elapsed"))
-            )
+        elif 2 * sum(kind(cell) == TIME for cell in cells) >= len(cells):
+            self._refuse_false_dates(set(cells))
+            elapsed = bool(self._leader("elapsed"))
+            in_minutes = elapsed and bool(re.search(r"(?i)(?<![:\w])(?:mm?:ss|min)", self.name))
+            self.convention = self.convention._replace(is_time=True, elapsed=elapsed, in_minutes=in_minutes)
         else:
             numbers = [parts for parts in map(numeral, cells) if parts]
             unit, count = Counter(parts.unit for parts in numbers).most_common(1)[0] if numbers else ("", 0)
@@ -188,6 +192,21 @@ class Survey:
             self.convention = self.convention._replace(
                 unit=unit if 2 * count > len(numbers) else "", percent=percent
             )
+
+    def _refuse_false_dates(self, cells: set[str]) -> None:
+        """Forms that pass for dates, and would give a wrong line if read as the usual ones."""
+        spans = (re.fullmatch(r"(\d{4})[-/](\d\d)", cell) for cell in cells)
+        if len(cells) > 1 and all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans):
+            cure = "spans of two years. Write only the first year of each"
+        elif (
+            self.convention.day_first is None
+            and all(re.match(r"\d\d-\d\d-\d\d\b", cell) for cell in cells)
+            and len({cell[:2] for cell in cells}) < len({cell[6:8] for cell in cells})
+        ):
+            cure = "dates with the year first. Write years in full, or give --day-first or --month-first"
+        else:
+            return
+        raise InputError(f"The cells of {quote(self.name)}, such as {quote(self.example)}, look like {cure}.")
 
     def settle(self) -> Convention:
         """The convention, or Ambiguous if the cells so far read two ways."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from leastline.inputs.files.cells import GAP, MEASURE, NUMBER, TEXT, TIME, VALUES, is_wordy, kind
+from leastline.inputs.files.cells import GAP, MEASURE, NUMBER, TEXT, TIME, VALUES, is_comment, is_wordy, kind
 from leastline.inputs.names import named
 
 # How many rows on each side of the header may add to its names, and how far above the data it may be.
@@ -22,7 +22,7 @@ UNITS = """
 def uncommented(cells: list[str]) -> list[str]:
     """A header written as a comment, without its marker. In "# of items" the sign is a word."""
     if cells and cells[0].startswith(("#", "//")) and not cells[0].startswith("# of"):
-        return [cells[0].lstrip("#/ ") or cells[0], *cells[1:]]
+        return ["#" if cells[0] == "#" else cells[0].lstrip("#/ "), *cells[1:]]
     return cells
 
 
@@ -46,7 +46,7 @@ def header_above(
     rows: Sequence[list[str]], floor: int, first: int, kinds: Sequence[str], wanted: Sequence[str]
 ) -> int | None:
     """The row from `floor` up to the data at `first` that best names the columns."""
-    ranked: list[tuple[int, int, bool, bool, int]] = []
+    ranked: list[tuple[int, int, bool, bool, int, int]] = []
     in_block = True
     for index in range(first - 1, max(floor, first - REACH) - 1, -1):
         cells = rows[index]
@@ -59,13 +59,23 @@ def header_above(
         if (has_all and (complete or hits > 1)) or (complete and in_block):
             filled = [cell for cell in cells[1 : len(kinds)] if cell]
             distinct = len(set(cells[: len(kinds)])) == len(cells[: len(kinds)])
-            ranked.append((hits, len(filled), not _are_units(cells), distinct, index))
+            # Over two columns, a full row above the header is a setting. Over more, one below it is units.
+            order = (
+                -index
+                if len(cells) == len(kinds) > 2 and not is_comment(cells)
+                else index - first - len(rows)
+            )
+            ranked.append((hits, len(filled), not _are_units(cells), distinct, order, index))
     return max(ranked)[-1] if ranked else None
 
 
 def _are_units(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    return 2 * sum(cell[0] in "([" or cell.lower() in UNITS for cell in filled) > len(filled)
+    return 2 * sum(map(is_unit, filled)) > len(filled)
+
+
+def is_unit(cell: str) -> bool:
+    return cell.startswith(("(", "[")) or cell.lower() in UNITS
 
 
 def is_numeric_header(cells: list[str], below: Sequence[list[str]], kinds: Sequence[str]) -> bool:

@@ -64,9 +64,14 @@ def find_table(rows: Sequence[list[str]], search: Search) -> Layout | None:
             floor = run[-1] + 1
     if not tables:
         return None
-    best = max(tables, key=lambda table: (table.rank, 0 if search.at_top else len(table.body)))
+    best = max(tables, key=lambda table: (table.rank, 0 if search.at_top else _weight(table)))
     first = next(table for table in tables if table is best or _goes_on(table, best, rows))
     return first._replace(body=first.body + best.body) if first is not best else best
+
+
+def _weight(table: Layout) -> int:
+    """A block of settings can be as long as a short table, but it has no header."""
+    return len(table.body) * (3 if table.header else 1)
 
 
 def _runs(shapes: Sequence[list[str]]) -> Iterator[list[int]]:
@@ -127,9 +132,16 @@ def _describe(
     above = list(takewhile(any, reversed(rows[max(floor, head - headers.STACK) : head])))
     below = [cells for cells in rows[head + 1 : body[0]] if any(cell.strip("-:=") for cell in cells)]
     above = [cells for cells in above if not is_comment(cells)]
+    padded = _without_copy(padded, [rows[index] for index in body])
     names = headers.column_names(padded, above, below[: headers.STACK], wanted)
     kinds = (kinds + [GAP] * len(names))[: len(names)]
     return Layout(names, kinds, header, head + 1, body, headers.has_names(names, wanted) == len(wanted))
+
+
+def _without_copy(header: list[str], body: Sequence[list[str]]) -> list[str]:
+    """A first column printed again as the last, as years are in a wide table, is named only once."""
+    is_copy = len(header) > 2 and all(row[0] == row[-1] for row in [header, *body[:20]])
+    return [*header[:-1], ""] if is_copy else header
 
 
 def _names_among(wanted: Sequence[str], width: int) -> list[str]:
@@ -158,24 +170,39 @@ def _header(
     is_labelled_data = named_above and first == run[0] and rows[first][0]
     if below and not is_labelled_data and headers.is_numeric_header(rows[first], below, kinds):
         return first
-    if first == run[0] or (named_above and not any(map(_is_blank, rows[above : run[0]]))):
+    if first == run[0]:
         return above
-    nearest = run[run.index(first) - 1]
-    is_full = sum(map(bool, rows[nearest][: len(kinds)])) >= sum(each != GAP for each in kinds) - 1 > 0
-    return nearest if is_full and nearest == first - 1 and len(rows[nearest]) >= len(kinds) else above
+    opening = [rows[index] for index in run[: run.index(first)]]
+    # One row such as "abc,5" under a header is a slip; several are settings, and so is the "header".
+    settings = sum(kind(cells[0]) == TEXT and _has_fitting_value(cells, kinds) for cells in opening)
+    if named_above and settings < 2 and all(map(any, rows[above : run[0]])):
+        return above
+    nearest = rows[first - 1]
+    is_full = sum(map(bool, nearest[: len(kinds)])) >= sum(each != GAP for each in kinds) - 1 > 0
+    if (
+        is_full
+        and nearest is opening[-1]
+        and len(nearest) >= len(kinds)
+        and not (settings > 1 and len(kinds) == 2)
+    ):
+        return first - 1
+    return None if settings else above
 
 
-def _is_blank(cells: list[str]) -> bool:
-    return not any(cells)
+def _has_fitting_value(cells: list[str], kinds: Sequence[str]) -> bool:
+    return any(kind(cell) == each in VALUES for cell, each in zip(cells, kinds, strict=False))
 
 
 def _from_first_fitting(rows: Sequence[list[str]], run: list[int], kinds: list[str]) -> list[int]:
     """The run without the settings or titles that open it, which have words where values belong."""
     for place, index in enumerate(run):
         cells = rows[index]
-        fits = any(kind(cell) == each != TEXT for cell, each in zip(cells, kinds, strict=False) if cell)
         alone = len(cells) == 1 and sum(each in VALUES for each in kinds) > 1
-        if fits and not alone and not any(map(headers.is_misplaced_word, cells, kinds)):
+        if (
+            _has_fitting_value(cells, kinds)
+            and not alone
+            and not any(map(headers.is_misplaced_word, cells, kinds))
+        ):
             return run[place:]
     return run
 

@@ -66,7 +66,7 @@ _NUMERAL = rf"""(?x)
     (?:(?:[eE]|[dD](?=[-+]\d\d)|\ ?[x×*·]\ ?10\^)(?P<exponent>[-+]?\d{{1,5}}))?
     (?P<minus>-)?\ ?(?P<percent>%)?(?P<after>{_MONEY})?(?P<close>\))?(?P<late_percent>%)?
     (?:\ ?(?:[*†‡§\#]{{1,3}}|(?:\[\w[\w\ ]{{0,15}}\])+|\([a-zA-Z]\))
-        |(?<=\ )(?:[bdeprsu]|b[depu]|[de]p|de|bep))?
+        |(?<=\d{{4}})[pr]|(?<=\ )(?:[bdeprsu]|b[depu]|[de]p|de|bep))?
     (?P<unit>(?:[^\W\d_]|°)(?:[^\W\d_]|[°/·^][-\d]?){{0,11}}(?:(?<=m)[23])?)??
 """
 
@@ -88,8 +88,11 @@ def tidy(text: str) -> str:
 def numeral(text: str) -> Numeral | None:
     if not text or len(text) > LONGEST:
         return None
+    text = tidy(text)
+    if text[0:1] in CURRENCY and text[1:].strip() == "-":
+        text = f"{text[0]}0"  # The accounting format shows zero as a dash.
     # Exports guard a cell from a spreadsheet as ="12" or '12.
-    found = _pattern(_NUMERAL).fullmatch(tidy(text).removeprefix("=").strip("\"'"))
+    found = _pattern(_NUMERAL).fullmatch(text.removeprefix("=").strip("\"'"))
     if not found:
         return None
     signs = [sign for sign in found.group("sign", "late_sign", "minus", "open") if sign]

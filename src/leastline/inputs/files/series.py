@@ -146,5 +146,7 @@ def _forms(example: str, convention: Convention) -> list[str]:
 def _parsed(texts: pl.Series, form: str, unit: int, elapsed: bool) -> pl.Series:
     if elapsed:
         return texts.str.to_time(form, strict=False, cache=False).cast(pl.Int64) // unit
-    stamps = texts.str.to_datetime(form, time_unit="ns" if unit == 1 else "us", strict=False, cache=False)
+    stamps = texts.str.to_datetime(
+        form, time_unit="ns" if unit == 1 else "us", strict=False, cache="%M" not in form
+    )
     return stamps.cast(pl.Int64)

@@ -57,7 +57,8 @@ class Sheet:
             if (column_kind(map(kind, self._column(index, self.held))) if each == GAP else each) in VALUES
         ]
         has_index = self.layout.header and names[0] in ("column 1", "Unnamed: 0") and usable[:1] == [0]
-        if has_index and len(usable) > 2 and is_counter(self._column(0, self.held[:SAMPLE_ROWS])):
+        first = self.sample(0)
+        if has_index and len(usable) > 2 and is_counter(first) and first[:1] in (["0"], ["1"]):
             del usable[0]
         return [names[index] for index in usable]
 
@@ -69,13 +70,18 @@ class Sheet:
         """A column's cells, some at a time, as evidence of its convention."""
         yield self._column(index, self.held)
 
+    def sample(self, index: int) -> list[str]:
+        """The values among a column's first cells."""
+        cells = self._column(index, self.held[:SAMPLE_ROWS])
+        return [cell for cell in cells if kind(cell) == self.layout.kinds[index] in VALUES]
+
     def marks(self) -> set[str]:
         """The decimal marks that some column is known to use."""
         marks = set()
         for index, name in enumerate(self.layout.names):
             if self.layout.kinds[index] == NUMBER:
                 survey = Survey(name, Reading(), self.separator, set)
-                survey.add(self._column(index, self.held[:SAMPLE_ROWS]))
+                survey.add(self.sample(index))
                 marks.add(survey.proven_mark())
         return marks - {""}
 
@@ -117,6 +123,10 @@ class Extraction:
             index: Survey(self.names[index], job.reading, sheet.separator, sheet.marks)
             for index in job.numeric
         }
+        if not sheet.is_whole:
+            # The first batch may be a few long rows, too few to tell what a column is.
+            for index, survey in self.surveys.items():
+                survey.add(sheet.sample(index))
         self.ticks = dict.fromkeys(job.numeric, DAY)
         self.blank_keys = {"", *job.reading.missing}
 
@@ -146,7 +156,7 @@ class Extraction:
         return Batch([columns[index] for index in self.job.numeric], numbers, keys, self.job.ledger.origin)
 
     def column(self, index: int, cells: list[str], numbers: Sequence[int]) -> Column:
-        convention = self._convention(index, cells)
+        convention = self.convention(index, cells)
         values: list[Any] = []
         try:
             values.extend(map(convention.read, cells))
@@ -172,7 +182,8 @@ class Extraction:
             )
         return _as_array(column) if self.job.streamed else column
 
-    def _convention(self, index: int, cells: list[str]) -> Convention:
+    def convention(self, index: int, cells: list[str]) -> Convention:
+        """The column's convention, once these further cells have had their say."""
         survey = self.surveys[index]
         survey.add(cells)
         evidence = self.job.evidence(index)

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 
 from leastline.core.errors import InputError
 from leastline.inputs.files.cells import GAP, NUMBER, TEXT, VALUES, is_comment, is_gap, kind
-from leastline.inputs.files.headers import is_misplaced_word
+from leastline.inputs.files.headers import is_misplaced_word, is_unit
 from leastline.inputs.files.layout import Layout, Row
+from leastline.inputs.files.numerals import is_plain
 from leastline.inputs.files.skipped import Drops, Ledger
 from leastline.inputs.files.totals import Tally, role_of
 
@@ -92,7 +93,7 @@ class Sifter:
             self.tally.restart(whole=False)
 
     def _is_comment(self, cells: list[str]) -> bool:
-        if not cells or cells[0][:1] not in ("#", "/", "%", "!", "`"):
+        if not cells or cells[0][:1] not in ("#", "/", "%", "!", "`", "@"):
             return False
         if cells[0].startswith("#") and self.kinds[0] in VALUES:
             # #N/A, #DIV/0! and ##### are a spreadsheet's cells.
@@ -124,21 +125,29 @@ class Sifter:
             return HEADER
         cells = ["" if cell.casefold() in self.missing else cell for cell in cells]
         present = [index for index in {*self.numeric, *self.chosen} if index < len(cells)]
-        if self._summary_label(cells, [*self.labels, *self.chosen]):
-            return SUMMARY
         words = {index for index in present if is_misplaced_word(cells[index], self.kinds[index])}
         values = [index for index in present if index not in words and kind(cells[index]) != GAP]
+        if words and not self.started and self._are_units(cells, values):
+            return PROSE
+        if values and self._summary_label(cells, [*self.labels, *self.chosen]):
+            return SUMMARY
         if not values:
             return PROSE if words else LABEL if any(kind(cell) == TEXT for cell in cells) else DATA
         return (
             MIXED if words & {0, *self.chosen} or (len(cells) < self.width and self._is_note(cells)) else DATA
         )
 
+    def _are_units(self, cells: list[str], values: Sequence[int]) -> bool:
+        """Whether what look like values under the header are units too, such as 2020=100, or 1 for none."""
+        if all(cell in ("", "1") or is_unit(cell) for cell in cells):
+            return True
+        return all(kind(cells[index]) != self.kinds[index] in VALUES for index in values)
+
     def _summary_label(self, cells: list[str], columns: Sequence[int]) -> str | None:
         """The label that may mark a summary; an empty text if the row lacks the label that others have."""
         for index in columns:
             label = cells[index] if index < len(cells) else ""
-            role = None if label[:1].isdigit() else role_of(label)
+            role = None if is_plain(label) else role_of(label)
             # Among numbers, "min" or "n" is a summary only at the start of its row.
             is_stray = (
                 role == "doubtful" and self.kinds[index] != TEXT and (is_gap(label) or any(cells[:index]))

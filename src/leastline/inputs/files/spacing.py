@@ -70,7 +70,7 @@ class Spacing(NamedTuple):
 
     def split(self, line: str) -> list[str]:
         tokens = self.tokenise(line)
-        if len(tokens) == len(self.kinds) and TEXT not in self.kinds and not line.startswith(("#", "%")):
+        if len(tokens) == len(self.kinds) and TEXT not in self.kinds and not line.startswith(("#", "%", "@")):
             return tokens
         if is_comment(tokens) or not any(kind(token) in VALUES for token in tokens):
             return self._split_words(line, tokens)
@@ -109,9 +109,10 @@ class Spacing(NamedTuple):
         width = len(self.kinds)
         if all(kind(token) == GAP for token in tokens):
             return tokens
-        marked = tokens[0].endswith(":") or not tokens[0].strip("#%/!;")
+        marked = tokens[0].endswith(":") or not tokens[0].strip("#%/!;@")
         text = line.replace(tokens[0], " " * len(tokens[0]), 1) if marked else line
-        for cells in self._namings(text):
+        for cells in () if tokens[0] == "@" else self._namings(text):
+            cells = [cell.rstrip(",") for cell in cells]
             if len(cells) == width:
                 # A comment stays one, in case it is not the header.
                 return [f"# {cells[0]}", *cells[1:]] if marked and is_comment(tokens) else cells

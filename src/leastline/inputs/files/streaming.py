@@ -13,22 +13,24 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, Any
 
 from leastline.core.errors import InputError
-from leastline.inputs.files.blocks import BlockParser, Parsed, distinct_cells
+from leastline.inputs.files.blocks import BlockParser, Parsed, telling_cells
 from leastline.inputs.files.layout import Row, Search
 from leastline.inputs.files.sheet import Extraction, Progress, Sheet
 from leastline.inputs.files.sources import MB, SMALL, Source, decode, guess_encoding
 from leastline.inputs.files.text import find_in_text, lines_of, sampled
 from leastline.inputs.table import Batch
 
-BLOCK = 4 * MB
+BLOCK = 8 * MB
+PIECE = MB // 4
 # The first and last lines are where units, totals and footnotes are, so they are always read one by one.
 EDGE = 16_384
 LONGEST_LINE = SMALL
-WORKERS = min(os.cpu_count() or 1, 4)
-AHEAD = 2 * WORKERS
+WORKERS = min((os.cpu_count() or 1) + 1, 6)
+AHEAD = WORKERS + 2
 
 
 class Blocks:
@@ -108,21 +110,18 @@ class StreamedText(Sheet):
     def batches(self, run: Extraction, progress: Progress) -> Iterator[Batch]:
         parser = BlockParser(self.dialect, run)
         line = self.first_line
-        stale = 0  # Blocks that were begun before the conventions last changed.
         with self.blocks.open(line - 1) as (blocks, share), ThreadPoolExecutor(WORKERS) as pool:
-            coming = _ahead(blocks, parser, pool)
-            for block, future in coming:
-                parsed = future and (future.result() or (parser.parse(block) if stale > 0 else None))
-                stale -= 1
+            queue = _Queue(blocks, parser, pool)
+            for block, parsed in queue:
                 if parsed and run.sifter.is_idle and not run.job.drops.touches(line, line + parsed.lines):
                     run.sifter.pass_over()
                     yield parsed.batch(line, run.job.ledger.origin)
                     line += parsed.lines
-                else:
-                    feed = _Feed(self.blocks, block, (later for later, _ in coming))
+                elif not queue.cut_up(block):
+                    feed = _Feed(self.blocks, block, (later for later, _ in queue))
                     yield from run.stream(feed.rows(self, line))
                     line += feed.count
-                    stale = AHEAD if parser.learn() else stale
+                    parser.learn()
                 if run.sifter.ended:
                     break
                 progress(share())
@@ -131,7 +130,7 @@ class StreamedText(Sheet):
     def cells(self, index: int) -> Iterator[list[str]]:
         with self.blocks.open(self.first_line - 1) as (blocks, _):
             for block in blocks:
-                cells = distinct_cells(block, self.dialect, len(self.layout.names), index)
+                cells = telling_cells(block, self.dialect, len(self.layout.names), index)
                 yield (
                     self._column(index, self.dialect.loosely(self.blocks.lines(block)))
                     if cells is None
@@ -139,18 +138,43 @@ class StreamedText(Sheet):
                 )
 
 
-def _ahead(
-    blocks: Iterator[bytes], parser: BlockParser, pool: ThreadPoolExecutor
-) -> Iterator[tuple[bytes, Future[Parsed | None] | None]]:
-    """Each block with its parse under way. The first settles the conventions, and the last is an edge."""
-    if (first := next(blocks, None)) is not None:
-        yield first, None
-    queue: deque[tuple[bytes, Future[Parsed | None] | None]] = deque()
-    for block in blocks:
-        queue.append((block, pool.submit(parser.parse, block) if len(block) > 2 * EDGE else None))
-        if len(queue) > AHEAD:
-            yield queue.popleft()
-    yield from queue
+class _Queue:
+    """Blocks in order, each with what polars made of it. The workers keep a few ahead."""
+
+    def __init__(self, blocks: Iterator[bytes], parser: BlockParser, pool: ThreadPoolExecutor) -> None:
+        self.blocks, self.parser, self.pool = blocks, parser, pool
+        # The first block settles the conventions, so none can be begun before it is read.
+        self.begun: deque[tuple[bytes, Future[Parsed | None] | None, object]] = deque(
+            (block, None, None) for block in islice(blocks, 1)
+        )
+
+    def __iter__(self) -> _Queue:
+        return self
+
+    def __next__(self) -> tuple[bytes, Parsed | None]:
+        if self.parser.fields is not None:
+            self.begun += map(self._begin, islice(self.blocks, max(AHEAD - len(self.begun), 0)))
+        if not self.begun:
+            return next(self.blocks), None
+        block, future, known = self.begun.popleft()
+        parsed = future.result() if future else None
+        if future and not parsed:
+            self.parser.study(block)
+            parsed = self.parser.parse(block) if self.parser.fields != known else None
+        return block, parsed
+
+    def _begin(self, block: bytes) -> tuple[bytes, Future[Parsed | None] | None, object]:
+        is_edge = len(block) <= 2 * EDGE
+        return block, None if is_edge else self.pool.submit(self.parser.parse, block), self.parser.fields
+
+    def cut_up(self, block: bytes) -> bool:
+        """Put a large block back in pieces, so that one odd line does not slow all of it."""
+        pieces, file = [], io.BytesIO(block)
+        while len(block) > 2 * PIECE and (piece := file.read(PIECE) + file.readline()):
+            pieces.append(piece)
+        if len(pieces) > 1:
+            self.begun.extendleft(reversed(list(map(self._begin, pieces))))
+        return len(pieces) > 1
 
 
 class _Feed:
