@@ -20,6 +20,6 @@ def show(chart: figures.Chart, target: Axes | StrPath | None, inputs: Iterable[S
     if target is None:
         from matplotlib import pyplot
 
-        target = pyplot.figure(figsize=figures.SIZE, layout="constrained").add_subplot()
+        target = pyplot.figure(figsize=figures.SIZE, layout=figures.layout()).add_subplot()
     figures.draw(chart, target)
     return target

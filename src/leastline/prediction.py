@@ -35,12 +35,14 @@ def interval(fit: Fit, x: Any, kind: str, level: float, weight: Any) -> tuple[An
 
 
 def limits(fit: Fit, x: Column, kind: str, level: float, weight: Any) -> tuple[Any, Any]:
-    """The interval's two ends, on the straight scale."""
+    """The interval's two ends, on the straight scale. For the kind "line", both are the line's height."""
     import numpy as np
 
     line, variances = fit.exact, fit.variances
     t = float(critical(level, max(line.df, 1)))
     offsets, heights = map(np.asarray, _offsets_and_heights(fit, x))
+    if kind == "line":
+        return heights, heights
     if variances is None or line.residual_variance is None:
         return heights * np.nan, heights * np.nan
     # In units of the data's own spread, no square can overflow.

@@ -19,9 +19,9 @@ from leastline.core.points import Doubles, Points
 
 CHANCE = {"outlier": 0.008, "bend": 0.006, "wave": 0.002, "fan": 0.005, "bow": 0.002, "serial": 0.008}
 LEVERAGE_CHANCE = 0.005
-# Shares of the squared errors that a curve must explain, or that outliers must hold.
-CURVE_FLOOR, OUTLIER_FLOOR = 0.03, 0.01
-# The change in typical scatter for one SD of x: half as much again from one end of the data to the other.
+# Shares of the squared errors that a curve must explain, and that one outlier or all of them must hold.
+CURVE_FLOOR, OUTLIER_FLOOR, OUTLIERS_FLOOR = 0.03, 0.01, 0.1
+# The change in typical scatter for one SD of x: half as much again from one end to the other.
 SPREAD_FLOOR = 0.13
 SERIAL_FLOOR, SERIAL_ROWS = 0.2, 10
 # A far point has this much leverage, and lies this many times the others' range away from them.
@@ -147,7 +147,7 @@ def _outliers(fit: Refit) -> list[Finding]:
         if beyond.any():
             found = [*set_aside, *remaining[beyond].tolist()]
             break
-    if not found or first[found].sum() < OUTLIER_FLOOR:
+    if not found or (first[found].max() < OUTLIER_FLOOR and first[found].sum() < OUTLIERS_FLOOR):
         return []
     worst = min(float(shares.max()), 1 - 1e-16)
     found.sort(key=lambda position: -first[position])

@@ -49,12 +49,14 @@ def _caution(fit: Fit, finding: Finding) -> Caution:
         return f"--{name} {value}" if from_file else f'{name}="{value}"'
 
     if finding.kind == "curved":
-        others = "another model" if fit.model != "linear" else f"{option('model', 'exp')}, power or log"
+        others = (
+            "another model" if fit.model != "linear" else f"another model, such as {option('model', 'exp')}"
+        )
         if fit.exact.through:
             others = "a line that need not pass through the given point"
         sentence = (
             f"The points follow a curve, which accounts for {percent(finding.size)} of the squared errors: "
-            f"look at the residual plot, and try {others} or a narrower range of {x}."
+            f"look at the residual plot, and try a narrower range of {x} or {others}."
         )
     elif finding.kind == "outlier" and not rows:
         sentence = (

@@ -135,8 +135,8 @@ def _predictions(fit: Fit, asked: Questions) -> Iterator[Block]:
     )
     if any(each.reach != "inside" for each in found):
         yield Paragraph(
-            f"An extrapolated {fit.x_name} is outside the observed range ({x_span(fit)}), "
-            "where nothing shows that the line still holds.",
+            f"The data has {fit.x_name} from {x_span(fit)}. "
+            "Outside that range, nothing shows that the line still holds.",
             "warning",
         )
     if any(each.new_interval is None for each in found):
