@@ -56,6 +56,8 @@ FORMS = {
     "plot commands": '@ title "a"\n@ view 0.1, 0.2\n' + ALIGNED,
     "commas in a spaced header": "% x, y\n" + ALIGNED,
     "a total that starts with a year": PLAIN + "2020 total,31.5\n",
+    "settings below, no header": BODY + "\n[Comments]\nScan speed,400\n",
+    "settings for each channel": "Samples,4,4\nX0,0,0\nDelta,1,1\nEnd,,\n" + SHOPS,
     "group names": "Shop,Values,\n" + SHOPS,
     "blank rows": "\n\nx,y\n\n2,6.5\n,\n3,7\n \n5,8.5\n\n8,9.5\n\n,\n",
     "short rows": "x,y,note\n2,6.5\n3,7,late\n4\n5,8.5\n8,9.5\n",

@@ -105,7 +105,7 @@ def _goes_on(earlier: Layout, later: Layout, rows: Sequence[list[str]]) -> bool:
     if earlier.header and earlier.header == later.header:
         return True
     between = rows[earlier.body[-1] + 1 : later.body[0]]
-    if later.header and (not all(map(any, between)) or len(earlier.body) < 2 > len(earlier.header)):
+    if later.header and not (earlier.header and all(map(any, between))):
         return False
     return len(earlier.kinds) == len(later.kinds) or (bool(earlier.header) and not later.header)
 

@@ -101,7 +101,7 @@ class Sifter:
         return is_comment(cells)
 
     def _role(self, cells: list[str]) -> int:
-        if cells == self.header:
+        if cells == self.header and cells:
             return HEADER
         if len(cells) >= self.width:
             for index, expected in self.expected:
