@@ -94,7 +94,7 @@ def assignments(words: Sequence[str]) -> dict[str, str]:
     values: dict[str, str] = {}
     last = ""
     for word in words:
-        found = re.fullmatch(r"([A-Za-z][\w-]*)=(.*)", word, re.DOTALL)
+        found = re.fullmatch(r"([A-Za-z]\w*(?:-[a-z]{2,})?)=(.*)", word, re.DOTALL)
         if (
             last in _EQUATIONS
             and "=" in word

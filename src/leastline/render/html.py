@@ -23,7 +23,7 @@ from leastline.render.maths import BAR, HAT, Brackets, Math, Over, Part, Root, S
 from leastline.render.text import printable
 
 STYLESHEET = Path(__file__).with_name("document.css")
-_ACCENTS = {BAR: "¯", HAT: "^"}
+_ACCENTS = {BAR: "‾", HAT: "ˆ"}
 
 
 def render(document: Document, *, fragment: bool = False) -> str:
@@ -87,7 +87,10 @@ def _row(maths: Math) -> str:
             elements.append(_part(part))
             continue
         for token in tokens(part):
-            if token == "²" and elements:
+            if token == "²" and elements and elements[-1].startswith("<msub>"):
+                indexed = elements[-1].removeprefix("<msub>").removesuffix("</msub>")
+                elements[-1] = f"<msubsup>{indexed}<mn>2</mn></msubsup>"
+            elif token == "²" and elements:
                 elements[-1] = f"<msup>{elements[-1]}<mn>2</mn></msup>"
             else:
                 elements.append(_token(token, elements[-1] if elements else ""))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from leastline.render.text import plain
@@ -13,9 +13,9 @@ from leastline.textbook.errors import QuestionError
 from leastline.textbook.numerals import Precision, about, cut, places_in, rounded
 from leastline.textbook.parsing import Typed, read_number
 from leastline.textbook.question import quantity_named, read_line
-from leastline.textbook.slips import SLIPS, slips_in
+from leastline.textbook.slips import SLIPS, Slip, slips_in
 from leastline.textbook.solver import Worked
-from leastline.textbook.surds import Exact, root, sign
+from leastline.textbook.surds import Exact, magnitude, root, sign
 
 # Early rounding is accepted at the syllabus's precision, and at up to this many more digits.
 _MORE_DIGITS = 4
@@ -123,8 +123,9 @@ class _Marker:
         typed, places = self.answer
         if value is None or typed == value or places is None:
             return typed == value
-        if loosely and places > 0 and abs(typed) * 10**places >= 10 and typed == rounded(value, places):
-            return True
+        # A slip is recognised from two figures, whether they were rounded or cut.
+        if loosely and places > 0 and magnitude(typed) * 10**places >= 10:
+            return typed in (rounded(value, places), cut(value, places))
         needed = self._places(value)
         return any(typed == rounded(value, digits) for digits in range(needed, max(needed, places) + 1))
 
@@ -142,33 +143,40 @@ class _Marker:
             )
             for habit in _habits(precision):
                 yield replay(self.worked.facts, wrong, habit).get(self.name)
-            if self.name == "r" and not wrong and self.values.keys() >= {"slope", "slope_xy"}:
-                yield sign(self.exact) * root(
-                    precision.round(self.values["slope"]) * precision.round(self.values["slope_xy"])
-                )
+            if not wrong:
+                yield self._r_from_slopes(precision.round)
+
+    def _r_from_slopes(self, shorten: Callable[[Exact], Exact]) -> Exact | None:
+        if self.name != "r" or not self.values.keys() >= {"slope", "slope_xy"}:
+            return None
+        return sign(self.exact) * root(shorten(self.values["slope"]) * shorten(self.values["slope_xy"]))
 
     def _slipped(self) -> Iterator[tuple[str, Sequence[str], Exact | None]]:
         """Each slip, where it is made, and the answer it leads to. Slips in this very value come first."""
         facts = self.worked.facts
-        slips = sorted(slips_in(self.worked), key=lambda slip: self.name not in slip.wrong)
-        changed = [
-            (slip, value)
-            for slip in slips
-            if (value := replay(facts, slip.wrong).get(self.name)) != self.exact
-        ]
-        yield from ((slip.name, list(slip.wrong), value) for slip, value in changed)
-        for name in SLOPES:
-            if name in facts and facts[name].how and name != self.name:
-                slope, places = self.values[name], self._places(self.values[name])
-                spoilt = [("cut-off", cut(slope, places + extra)) for extra in (0, 1)]
-                for slip, value in [
-                    *spoilt,
-                    *(("early-rounding", rounded(slope, places - fewer)) for fewer in (1, 2)),
-                ]:
-                    if value != 0:
-                        yield slip, [name], replay(facts, {name: value}).get(self.name)
-        for (slip, wrong), _ in changed:
+        for slip, wrong in self._slips(self.values):
+            yield slip, list(wrong), replay(facts, wrong).get(self.name)
+        slopes = {name: self.values[name] for name in SLOPES if name in facts and facts[name].how}
+        for name, slope in slopes.items():
+            places = self._places(slope)
+            spoilt = [("cut-off", cut(slope, places + extra)) for extra in (0, 1)]
+            spoilt += [("early-rounding", rounded(slope, places - fewer)) for fewer in (1, 2)]
+            for slip, value in spoilt:
+                if value != 0 and name != self.name:
+                    yield slip, [name], replay(facts, {name: value}).get(self.name)
+        for figures in (2, 3, 4):
+            for habit in _habits(Precision(None, figures)):
+                yield "early-rounding", list(slopes), replay(facts, {}, habit).get(self.name)
+        yield "cut-off", list(slopes), self._r_from_slopes(lambda slope: cut(slope, self._places(slope)))
+        # The same slips, made by someone who also rounds early.
+        early = {name: rounded(slope, self._places(slope)) for name, slope in slopes.items()}
+        for slip, wrong in self._slips(self.values | early):
             yield from ((slip, list(wrong), value) for value in self._rounding_early(wrong, [0]))
+
+    def _slips(self, values: Mapping[str, Exact]) -> list[Slip]:
+        """The slips that change the answer."""
+        slips = sorted(slips_in(self.worked, values), key=lambda slip: self.name not in slip.wrong)
+        return [slip for slip in slips if replay(self.worked.facts, slip.wrong).get(self.name) != self.exact]
 
     def _right(self, qualification: str, advice: str = "") -> Verdict:
         sentence = f"The {self.label} is right{qualification}.{advice}"

@@ -76,12 +76,12 @@ _BY_FORMULA = [
     ("lost-sign", "slope = 0 - slope"),
     ("lost-sign", "slope_vu = 0 - slope_vu"),
     ("lost-sign", "cov = 0 - cov"),
+    ("scale-omitted", "slope = slope_vu"),
+    ("scale-omitted", "slope_vu = slope"),
     ("coded-units", "intercept = intercept_vu; slope = slope_vu"),
     ("coded-units", "y_hat = intercept_vu + slope_vu*at_u"),
     ("coded-units", "mean_x = mean_u"),
     ("coded-units", "sd_x = sd_u"),
-    ("scale-omitted", "slope = slope_vu"),
-    ("scale-omitted", "slope_vu = slope"),
     ("scale-inverted", "slope = slope_vu*scale_x/scale_y"),
     ("scale-inverted", "slope_vu = slope*scale_y/scale_x"),
     ("uncoded-x", "y_hat = origin_y + scale_y*(intercept_vu + slope_vu*at_x)"),
@@ -130,9 +130,8 @@ class Slip(NamedTuple):
     wrong: Mapping[str, Exact]
 
 
-def slips_in(worked: Worked) -> Iterator[Slip]:
-    """Each slip that could be made in this question, the more particular ones first."""
-    values = values_of(worked.facts)
+def slips_in(worked: Worked, values: Mapping[str, Exact]) -> Iterator[Slip]:
+    """Each slip that could be made in working from these values, the more particular ones first."""
     for name, totals in _wrong_totals(worked):
         kept = {key: values[key] for key in (*NO_CODING, "at_x", "at_y", "observed_y") if key in values}
         wrong = values_of(close({key: Fact(value) for key, value in (totals | kept).items()}, worked.book))

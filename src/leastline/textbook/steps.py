@@ -136,7 +136,7 @@ def _carried(
     long = {name: value for name, value in used.items() if not is_short(value)}
     if all(map(is_simple, long.values())) and (notation.fractions or is_short(result)):
         long = {}
-    target = WORKING.places_for(result)
+    target = max(WORKING.places_for(result), len(figure(result).partition(".")[2]))
     for extra in range(_MOST_EXTRA_PLACES):
         places = {name: WORKING.places_for(value) + extra for name, value in long.items()}
         near = {name: rounded(value, places[name]) for name, value in long.items()}

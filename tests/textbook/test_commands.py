@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from leastline.cli.main import main
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "study.csv").write_text("hours,score\n2,65\n3,70\n5,85\n6,88\n8,95\n")
+
+    def run(*words):
+        status = main(words)
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("words", "slope"),
+    [
+        (["x=2,3,5,6,8", "y=65,70,85,88,95"], "593/114"),
+        (["x=1", "2", "3", "y=-1", "-3", "-5"], "-2"),
+        (["study.csv", "at_x=7"], "593/114"),
+        (["study.csv", "-x", "score", "-y", "hours"], "593/3186"),
+        (["study.csv", "--drop", "6"], "61/10"),
+        (["lines=3x-2y=5", "x-4y=7"], "1/4"),
+        (["lines=x=0.4y+1", "y=2x+3"], "2"),
+        (["coding=u=10(x-4.5)", "x=4.5,4.6,4.7", "y=1,2,3"], "10"),
+    ],
+)
+def test_ways_to_give_a_question(run, words, slope):
+    status, out, _ = run("solve", *words, "--json")
+    assert (status, json.loads(out)["exact"]["slope"]) == (0, slope)
+
+
+def test_check_marks_without_giving_the_working_away(run):
+    _, out, _ = run("solve", "study.csv", "--check", "slope=0.19")
+    assert "other line" in out and "5.2" not in out
+    _, out, _ = run("solve", "study.csv", "--check", "line=y = 5.2x + 55.64", "--json")
+    assert json.loads(out)["check"]["correct"] is True
+
+
+def test_the_output_files_name_chooses_the_format(run, tmp_path):
+    assert run("solve", "study.csv", "-o", "answer.tex") == (0, "", "")
+    assert (tmp_path / "answer.tex").read_text(encoding="utf-8").startswith("\\documentclass")
+
+
+@pytest.mark.parametrize(
+    ("words", "phrase"),
+    [
+        (["solve"], "nothing to solve"),
+        (["solve", "r=1.5"], "between"),
+        (["solve", "r=0.5", "r=0.6"], "twice"),
+        (["solve", "r=0.5", "sd_x", "=", "2"], "NAME=VALUE"),
+        (["solve", "r=0.5", "--skip", "2"], "applies to a file"),
+        (["solve", "study.csv", "-o", "study.csv"], "is an input"),
+        (["worksheet", "-o", "a.md", "--key", "./a.md"], "different files"),
+        (["worksheet", "--kinds", "hard"], "two-lines"),
+    ],
+)
+def test_bad_input_gets_one_message(run, words, phrase):
+    status, out, err = run(*words)
+    assert (status, out, err.count("\n")) == (2, "", 1) and phrase in err
+
+
+def test_a_long_file_is_pointed_to_fit(run, tmp_path):
+    (tmp_path / "long.csv").write_text("x,y\n" + "".join(f"{row},{row % 7}\n" for row in range(2000)))
+    status, _, err = run("solve", "long.csv")
+    assert status == 2 and "leastline fit" in err
+
+
+def test_a_sheet_and_its_key_are_separate(run, tmp_path):
+    assert run("worksheet", "--seed", "3", "-o", "sheet.html", "--key", "key.md") == (0, "", "")
+    assert "Step 1" not in (tmp_path / "sheet.html").read_text(encoding="utf-8")
+    assert "### Step 1" in (tmp_path / "key.md").read_text(encoding="utf-8")
+    _, out, err = run("worksheet", "--seed", "3")
+    assert "Question 6" in out and "--seed 3 --key" in err
+    assert "Step 1" in run("worksheet", "--seed", "3", "--key", "-")[1]
