@@ -29,7 +29,8 @@ def by_definition(x, y, lost):
         "sum_x": sum(x), "sum_y": sum(y), "sum_xx": dot(x, x), "sum_xy": dot(x, y), "sum_yy": dot(y, y),
         "mean_x": mean_x, "mean_y": mean_y, "sxx": sxx, "sxy": sxy, "syy": syy, "cov": sxy / (n - lost),
         "var_x": sxx / (n - lost), "var_y": syy / (n - lost), "r": sxy / root(sxx * syy),
-        "sd_x": root(sxx / (n - lost)), "sd_y": root(syy / (n - lost)), "slope": sxy / sxx, "slope_xy": sxy / syy,
+        "sd_x": root(sxx / (n - lost)), "sd_y": root(syy / (n - lost)),
+        "slope": sxy / sxx, "slope_xy": sxy / syy,
         "intercept": mean_y - sxy / sxx * mean_x, "intercept_xy": mean_x - sxy / syy * mean_y,
     }  # fmt: skip
 

@@ -92,6 +92,7 @@ def test_the_test_for_which_line_is_which_is_shown():
         ({"lines": "y=x; y=x+1"}, "lines", "parallel"),
         ({"lines": "xy=1"}, "lines", "straight line"),
         ({"x": [1, 1], "y": [1, 2]}, "x", "constant"),
+        ({"x": [2, 1], "y": [6, 6], "f": ["?", 0]}, "x y f", "in place of"),
         ({"x": [1, 2], "y": [1, 2, 3]}, "x y", "equally long"),
         ({"x": "1,200 1,500", "y": "1 2 3 4"}, "x", "comma"),
         ({**STUDY, "f": [1, 1, -1, 1, 1]}, "f", "count"),

@@ -49,6 +49,8 @@ def reconcile(givens: Sequence[Given], book: Rulebook) -> tuple[Deduced, list[st
     kept = sorted(givens, key=lambda given: (given.field not in OTHER_GIVENS, order.index(given.name)))
     notes = []
     while (deduced := _deduce(kept, book, jointly=True)).fault:
+        if not kept:
+            raise QuestionError("No value in place of ? gives a line. Check the lists.", "x", "y", "f")
         clash = _Clash(kept, book)
         if (excuse := clash.repeated() or clash.borderline()) is None:
             raise clash.refusal()

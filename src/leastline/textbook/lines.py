@@ -15,6 +15,7 @@ from leastline.textbook.numerals import about, figure, in_full, is_short
 from leastline.textbook.question import Line
 from leastline.textbook.steps import Step, chain, result_links
 from leastline.textbook.surds import Exact, magnitude
+from leastline.textbook.tables import in_a_list
 
 
 class Regression(NamedTuple):
@@ -192,10 +193,10 @@ def _assigned(
             notation, {name: in_full(value) for name, value in values.items()}.__getitem__
         )
         sentence = notation.say(
-            f"The line of {regression.title(notation)} is {{given}}, that is {{solved}}, so {{slope}}.",
+            f"The line of {regression.title(notation)} is {{given}}, that is {{solved}}, so {{found}}.",
             given=as_given(line, notation),
             solved=Math(regression.left(notation), " = ", solved),
-            slope=Math(notation.symbol(regression.slope), " = ", in_full(slope)),
+            found=in_a_list([Math(notation.symbol(name), " = ", in_full(values[name])) for name in values]),
         )
         blocks.append(Paragraph(sentence))
     return givens, Step("lines", title, blocks, [given.name for given in givens])
