@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -11,6 +11,23 @@ from typing import Any, BinaryIO
 from leastline.core.errors import InputError
 
 StrPath = str | os.PathLike[str]
+
+
+PLOT_ENDINGS = ("png", "svg", "pdf")
+TABLE_ENDINGS = ("csv", "tsv", "parquet", "json", "jsonl")
+
+
+def format_of(target: StrPath, endings: Sequence[str]) -> str:
+    """The format that a name's ending asks for. With no ending, as for a device, it is the first."""
+    ending = Path(target).suffix.lower().lstrip(".") or endings[0]
+    if ending not in endings:
+        raise InputError(f"Cannot tell how to write {target}. End the name with .{', .'.join(endings)}.")
+    return ending
+
+
+def require_folder(target: StrPath) -> None:
+    if not Path(target).parent.is_dir():
+        raise InputError(f"Cannot write {target}: there is no folder {Path(target).parent}. Make it first.")
 
 
 def refuse_overwrite(target: StrPath, inputs: Iterable[StrPath]) -> None:
@@ -57,7 +74,7 @@ def write_table(target: StrPath, parts: Iterable[Mapping[str, Any]], inputs: Ite
 
     refuse_overwrite(target, inputs)
     with whole_file(target) as stream:
-        tables.write(stream, parts, Path(target).suffix.lower().lstrip(".") or "csv")
+        tables.write(stream, parts, format_of(target, TABLE_ENDINGS))
 
 
 def for_terminal(text: str, encoding: str | None) -> str:

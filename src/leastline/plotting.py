@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 
 from matplotlib.axes import Axes
 
-from leastline.output import StrPath, write_bytes
+from leastline.output import PLOT_ENDINGS, StrPath, format_of, write_bytes
 from leastline.render import figures
 
 
 def show(chart: figures.Chart, target: Axes | StrPath | None, inputs: Iterable[StrPath] = ()) -> Axes:
     if isinstance(target, str | os.PathLike):
         ax = figures.on_new_figure(chart)
-        write_bytes(target, figures.encode(ax, Path(target).suffix.lower().lstrip(".")), inputs)
+        write_bytes(target, figures.encode(ax, format_of(target, PLOT_ENDINGS)), inputs)
         return ax
     if target is None:
         from matplotlib import pyplot

@@ -48,8 +48,9 @@ def limits(fit: Fit, x: Column, kind: str, level: float, weight: Any) -> tuple[A
     # In units of the data's own spread, no square can overflow.
     run, unit = root(line.sxx / line.total_weight), root(line.sse / line.total_weight) or Fraction(1)
     scaled = (variances.at_centre, variances.of_slope * run**2, variances.covariance * run)
+    at_centre, of_slope, covariance = (nearest(variance / unit**2) for variance in scaled)
     with np.errstate(over="ignore"):
-        variance = formulas.height_variance(*(nearest(v / unit**2) for v in scaled), offsets / nearest(run))
+        variance = formulas.height_variance(at_centre, of_slope, covariance, offsets / nearest(run))
     if kind == "new":
         mean_weight = line.total_weight / line.n
         noise = nearest(line.residual_variance / mean_weight / unit**2)
@@ -100,7 +101,7 @@ def _offsets_and_heights(fit: Fit, given: Column) -> tuple[Any, Any]:
         if np.isinf(seen).any():
             raise infinite
         gaps = np.isnan(seen)
-        filled = Column(np.where(gaps, 0, part.values), None, x.tick)
+        filled = Column(np.where(gaps, 0, np.asarray(part.values)), None, x.tick)
         both[:, start : start + CHUNK_ROWS] = np.where(gaps, np.nan, deviations(line, filled, None, per))
     return both[0], both[1]
 

@@ -14,7 +14,7 @@ from leastline.core.errors import InputError
 from leastline.core.inference import bounds, critical
 from leastline.core.line import Line, Point, Variances
 from leastline.core.rounding import nearest, root
-from leastline.core.units import Units
+from leastline.core.units import Units, choice
 from leastline.explain.equation import equation, x_text
 from leastline.hypotheses import Anova, Test, Versus, double
 from leastline.sums import State, Sums
@@ -56,7 +56,7 @@ class Fit:
                 f" ({self.dropped:,} more were dropped as missing or of zero weight)" if self.dropped else ""
             )
             raise InputError(f"A line needs at least two pairs, but the data has {moments.n}{gaps}.")
-        self.exact = Line(moments, None if through is None else self._point(through))
+        self.exact: Line = Line(moments, None if through is None else self._point(through))
         if not self.exact.cxx:
             value = x_text(self, state.tally.low)
             raise InputError(
@@ -85,7 +85,7 @@ class Fit:
 
     @cached_property
     def axes(self) -> Axes:
-        return Axes(self.units, self.source and self.source.reading)
+        return Axes(self.units, self.source.reading if self.source else None)
 
     @property
     def x_name(self) -> str:
@@ -359,9 +359,10 @@ class Fit:
     def image(self, format: str = "png", kind: str = "line", *, at: Any = None, level: float = 0.95) -> bytes:
         """The plot as the bytes of a PNG, SVG or PDF file."""
         from leastline.explain.charts import chart
+        from leastline.output import PLOT_ENDINGS
         from leastline.render.figures import image
 
-        return image(chart(self, kind, several(at), level), format)
+        return image(chart(self, kind, several(at), level), choice("format", format, PLOT_ENDINGS))
 
     def report(self, path: StrPath | None = None, **questions: Any) -> str:
         """One self-contained HTML page, also written to `path` if that is given."""
@@ -388,7 +389,11 @@ class Fit:
         return f"<Fit {self.equation}, n = {self.n:,}>"
 
     def _repr_html_(self) -> str:
-        return self.summary("html", fragment=True)
+        from leastline.explain.answers import Questions
+        from leastline.explain.summary import summary
+        from leastline.render.html import for_notebook
+
+        return for_notebook(summary(self, Questions()))
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
         printer.text(str(self))

@@ -17,6 +17,9 @@ from leastline.textbook.steps import Step
 from leastline.textbook.surds import Exact
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from leastline.output import StrPath
     from leastline.textbook.checking import Verdict
 
 
@@ -66,6 +69,13 @@ class Solution:
     def render(self, format: str = "text", *, fragment: bool = False) -> str:
         """As "text", "markdown", "latex" or "html". A fragment is the body alone."""
         return render(self.document, format, fragment=fragment)
+
+    def plot(self, ax: Axes | StrPath | None = None, kind: str = "line") -> Axes:
+        """Draw the "line", the "residuals" or the "squares": on `ax`, on a new figure, or to a file."""
+        from leastline.explain.sketch import sketch
+        from leastline.plotting import show
+
+        return show(sketch(self, kind), ax)
 
     def check(self, /, **answers: Any) -> Verdict:
         """Mark answers such as slope="5.2" or line="y = 5.2x + 55.63", and name the slip in a wrong one."""

@@ -10,14 +10,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import leastline as ll
-from leastline.cli.terminal import say, warn
-from leastline.output import refuse_overwrite, write_bytes
+from leastline.cli.showing import deliver
+from leastline.cli.terminal import warn
+from leastline.output import (
+    PLOT_ENDINGS,
+    TABLE_ENDINGS,
+    format_of,
+    refuse_overwrite,
+    require_folder,
+    write_bytes,
+)
 
 if TYPE_CHECKING:
     from leastline.output import StrPath
 
 SEVERAL = {"nargs": "+", "action": "extend"}
-OUTPUTS = ("plot", "report", "rows", "save_sums")
+OUTPUTS = ("plot", "report", "rows", "save_sums", "output")
 
 
 def add_question_options(parser: argparse.ArgumentParser) -> None:
@@ -39,13 +47,19 @@ def add_question_options(parser: argparse.ArgumentParser) -> None:
     add("--anova", action="store_true", help="show the analysis of variance")
     add("--calibration", action="store_true", help="show detection limits, x-intercept and recoveries")
     add("--versus", **SEVERAL, metavar="N", help="score another line, given as SLOPE,INTERCEPT")
-    add = parser.add_argument_group("output").add_argument
+    output = parser.add_argument_group("output")
+    add = output.add_argument
     add("--json", action="store_true", help="print one JSON object")
     add("--format", choices=("text", "markdown", "latex", "html"), default="text", help="of the summary")
-    add("--plot", metavar="OUT", help="draw to a .png, .svg or .pdf file")
-    add("--plot-kind", choices=("line", "residuals", "squares"), default="line", help="default: line")
+    add_plot_options(output)
     add("--report", metavar="OUT", help="write one HTML page with everything")
     add("--save-sums", metavar="OUT", help="save the exact sums, for 'leastline merge'")
+
+
+def add_plot_options(parser: argparse._ActionsContainer) -> None:
+    add = parser.add_argument
+    add("--plot", metavar="OUT", help="draw to a .png, .svg or .pdf file")
+    add("--plot-kind", choices=("line", "residuals", "squares"), default="line", help="default: line")
 
 
 def input_files(arguments: argparse.Namespace) -> list[str]:
@@ -91,6 +105,10 @@ def check_outputs(arguments: argparse.Namespace, inputs: Sequence[StrPath]) -> N
     targets = [target for name in OUTPUTS if (target := getattr(arguments, name, None))]
     for target in targets:
         refuse_overwrite(target, inputs)
+        require_folder(target)
+    for name, endings in (("plot", PLOT_ENDINGS), ("rows", TABLE_ENDINGS)):
+        if target := getattr(arguments, name, None):
+            format_of(target, endings)
     if len({Path(target).resolve() for target in targets}) < len(targets):
         raise ll.InputError(
             "Two outputs have the same name, so one would replace the other. Name them apart."
@@ -111,7 +129,7 @@ def show(fit: ll.Fit, arguments: argparse.Namespace, asked: dict[str, Any]) -> N
         fit.write_rows(arguments.rows)
     if arguments.save_sums:
         write_bytes(arguments.save_sums, fit.sums.to_json().encode())
-    say(answer)
+    deliver(answer, None, arguments.format)
     if 10 * fit.dropped > fit.n + fit.dropped:
         sys.stdout.flush()
         warn(f"{fit.dropped:,} of {fit.n + fit.dropped:,} pairs were dropped as missing or of zero weight.")

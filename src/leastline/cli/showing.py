@@ -6,7 +6,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from leastline.output import whole_file
+from leastline.cli.terminal import say
+from leastline.output import write_bytes
 
 _BY_SUFFIX = {".md": "markdown", ".tex": "latex", ".html": "html", ".htm": "html", ".txt": "text"}
 
@@ -28,10 +29,9 @@ def format_for(path: str | None, chosen: str | None) -> str:
 
 def deliver(text: str, path: str | None, format: str) -> None:
     if path not in (None, "-"):
-        with whole_file(str(path)) as stream:
-            stream.write(text.encode())
+        write_bytes(str(path), text.encode())
     elif format == "text":
-        sys.stdout.write(text)
+        say(text)
     else:
         # These formats are UTF-8 whatever the terminal is.
         sys.stdout.flush()

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import leastline as ll
+from leastline.cli.questions import add_plot_options, check_outputs
 from leastline.cli.reading import add_reading_options, reading_options
 from leastline.cli.showing import add_document_options, deliver, format_for
-from leastline.output import refuse_overwrite
 
 EXAMPLES = """examples:
   leastline solve x=2,3,5,6,8 y=65,70,85,88,95 at_x=7
@@ -43,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_document_options(parser)
     add("--json", action="store_true", help="print the values and steps as one JSON object")
+    add_plot_options(parser)
     for axis in "xy":
         add(f"-{axis}", metavar="COL", help=f"the file's column for {axis}")
         add(f"--{axis}-name", metavar="TEXT", help=f"what the question calls {axis}")
@@ -54,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.names:
         names = ll.choices()["givens"]
-        print("\n".join(f"{name:14}{label}" for name, label in names.items()))
+        deliver("".join(f"{name:14}{label}\n" for name, label in names.items()), None, "text")
         return
     solution = solve(arguments)
     verdict = solution.check(**assignments(arguments.check)) if arguments.check else None
@@ -68,6 +69,8 @@ def run(arguments: argparse.Namespace) -> None:
         )
     else:
         text = solution.render(format) if verdict is None else f"{verdict}\n"
+    if arguments.plot:
+        solution.plot(arguments.plot, arguments.plot_kind)
     deliver(text, arguments.output, format)
 
 
@@ -84,8 +87,7 @@ def solve(arguments: argparse.Namespace) -> ll.Solution:
     if twice := given.keys() & options.keys():
         raise ll.InputError(f"{min(twice)} is given twice. Give it once.")
     options |= given
-    if arguments.output and "data" in options:
-        refuse_overwrite(arguments.output, [options["data"]])
+    check_outputs(arguments, [options["data"]] if "data" in options else [])
     return ll.solve(**options)
 
 

@@ -78,7 +78,7 @@ def _two_doubles(values: Any) -> tuple[Doubles, Any]:
     return values.astype(float, copy=False), 0.0
 
 
-def _high_half(values: Doubles) -> Doubles:
+def _high_half(values: Doubles) -> Any:
     return (values.view("i8") & ~LOW_HALF).view(float)
 
 

@@ -1,7 +1,7 @@
 """Whether a straight line with even, independent scatter describes the points.
 
 A check fires only on an effect that is both unlikely by chance and large enough to matter. The
-chances below total under 4%, and the floors keep a trifle in a million rows from being reported.
+chances below total under 5%, and the floors keep a trifle in a million rows from being reported.
 """
 
 from __future__ import annotations
@@ -9,7 +9,6 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,14 +17,15 @@ from leastline.core import student
 from leastline.core.points import Doubles, Points
 
 CHANCE = {"outlier": 0.008, "bend": 0.006, "wave": 0.002, "fan": 0.005, "bow": 0.002, "serial": 0.008}
-LEVERAGE_CHANCE = 0.005
+# The chance for x as skewed as an exponential; for normal or even x it is under 1%.
+LEVERAGE_CHANCE, TAIL_GAPS = 0.018, 10
 # Shares of the squared errors that a curve must explain, and that one outlier or all of them must hold.
 CURVE_FLOOR, OUTLIER_FLOOR, OUTLIERS_FLOOR = 0.03, 0.01, 0.1
 # The change in typical scatter for one SD of x: half as much again from one end to the other.
 SPREAD_FLOOR = 0.13
 SERIAL_FLOOR, SERIAL_ROWS = 0.2, 10
 # A far point has this much leverage, and lies this many times the others' range away from them.
-LEVERAGE_FLOOR, GAP_FLOOR = 0.2, 1.75
+LEVERAGE_FLOOR, GAP_FLOOR = 0.2, 1.25
 # Residuals this small beside the values are the rounding of doubles, whose patterns mean nothing.
 ROUNDING = 2.0**-50
 # In a small set, a few outliers can hide each other by inflating the scatter.
@@ -229,12 +229,14 @@ def _leverage(fit: Refit) -> list[Finding]:
     position = int(shares.argmax())
     if shares[position] < LEVERAGE_FLOOR or z.size < 3 or fit.n < 4:
         return []
-    others = np.delete(z, position)
-    gap = max(z[position] - others.max(), others.min() - z[position])
+    others = np.delete(z, position) * (side := 1 if z[position] > z.mean() else -1)
+    gap = side * z[position] - others.max()
     if gap <= GAP_FLOOR * np.ptp(others):
         return []
-    # Grubbs's test: a few ordinary x values can lie this far apart by chance.
-    t_squared = (z[position] - others.mean()) ** 2 / (others.var(ddof=1) * (1 + 1 / others.size) + 1e-300)
-    if student.two_sided(Fraction(min(float(t_squared), 1e300)), z.size - 2) * z.size > LEVERAGE_CHANCE:
+    # Skewed x is ordinary, so judge the gap as if x had an exponential tail, in which the k-th gap
+    # from the end is 1/k as wide as the last (Rényi, 1953).
+    gaps = np.diff(np.sort(others)[-TAIL_GAPS - 1 :])[::-1]
+    tail = dot(gaps, np.arange(2.0, gaps.size + 2))
+    if (tail / (tail + gap)) ** gaps.size > LEVERAGE_CHANCE:
         return []
     return [Finding("leverage", min(float(shares[position]), 1.0), [position])]

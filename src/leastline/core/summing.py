@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from leastline.core.column import Column
 from leastline.core.errors import BadValue
@@ -46,7 +46,7 @@ def tally(x: Column, y: Column, weights: Column | None = None, freq: Column | No
     return tally_in_parts(x, y, weights, freq)
 
 
-def _machine_numbers(*lists: list[object]) -> bool:
+def _machine_numbers(*lists: Sequence[object]) -> bool:
     """A glance that spares lists of decimals a kernel that they could not use."""
     return all(values[0] is None or isinstance(values[0], int | float) for values in lists)
 

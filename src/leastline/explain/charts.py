@@ -86,12 +86,11 @@ def _with_line(fit: Fit, chart: Chart, at: Sequence[Any], level: float) -> Chart
     bands, places = [], np.linspace(first, last, CURVE_STEPS)
     if fit.variances is not None and fit.exact.sse:
         robust = "" if fit.errors == "classic" else f" ({errors_text(fit.errors, fit.lags)})"
-        mean = f"{level_text(level)} for the mean{robust}"
-        bands.append(Band(places, *_heights(fit, places, "mean", level), mean, 0.28))
-        if fit.units.weighting is None or (fit.units.weighting != "column" and first > 0):
-            bands.append(
-                Band(places, *_heights(fit, places, "new", level), f"{level_text(level)} for one more", 0.1)
-            )
+        shown = [("mean", f"the mean{robust}", 0.28), ("new", "one more", 0.1)]
+        weight_known = fit.units.weighting is None or (fit.units.weighting != "column" and first > 0)
+        for kind, label, opacity in shown[: 1 + weight_known]:
+            low, high = _heights(fit, places, kind, level)
+            bands.append(Band(places, low, high, f"{level_text(level)} for {label}", opacity))
     heights = [fit.predict(x) for x in at]
     predicted = (
         [Marks(asked, heights, [figure(y, 4) for y in heights[:MOST_LABELS]], "predicted", True)]

@@ -111,15 +111,11 @@ def _working(fit: Fit) -> Iterator[Block]:
         columns = (column.numbers() for column in filter(None, pairs[:4]))
         rows += [row for row in zip(*columns, strict=True) if not any(map(is_gap, row)) and row[2:] != (0,)]
     given: dict[str, Any] = dict(zip(("x", "y", "f"), zip(*rows, strict=True), strict=False))
-    if not all(_is_short(value) for row in rows for value in row):
+    if not fit.exact.r2 or not all(_is_short(value) for row in rows for value in row):
         return
-    blocks = solve(**given, x_name=fit.x_name, y_name=fit.y_name).document.blocks
     yield Heading("The line, worked by hand", 2)
-    for block in blocks:
-        if not isinstance(block, Heading):
-            yield block
-        elif block.level > 1:
-            yield block._replace(level=3)
+    for step in solve(**given, x_name=fit.x_name, y_name=fit.y_name).steps:
+        yield from step.section(3)
 
 
 def _is_short(value: Any) -> bool:

@@ -150,7 +150,7 @@ def open_frames(data: Any, wanted: Sequence[Selector]) -> Frames:
     columns = named_columns(data)
     if columns is not None:
         return Frames(columns)
-    batches = _stream(data, wanted)
+    batches: Iterator[Any] = _stream(data, wanted)
     first = next(batches, None)
     if first is None:
         raise InputError("The data holds no rows, and a line needs at least two pairs.")
@@ -162,7 +162,7 @@ def open_frames(data: Any, wanted: Sequence[Selector]) -> Frames:
     return Frames(_batch_columns(first), batches)
 
 
-def _stream(data: Any, wanted: Sequence[Selector]) -> Iterator[Any]:
+def _stream(data: Any, wanted: Sequence[Selector]) -> Any:
     if hasattr(data, "collect_batches"):
         names = data.collect_schema().names()
         chosen = dict.fromkeys(wanted) if len(wanted) > 1 and set(wanted) <= set(names) else names

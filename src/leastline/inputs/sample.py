@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from typing import Any
 
 import numpy as np
 
@@ -28,8 +29,8 @@ class Sample:
         for index in low[np.argsort(hashes[low])[:RUNS]]:
             first = int(runs[index]) * RUN - start
             part = pairs.part(max(first, 0), first + RUN)
-            x, y, weights, freq = (column and column.copy() for column in part[:4])
-            kept = Pairs(x, y, weights, freq, copy.copy(part.rows), part.origin)
+            columns = (column and column.copy() for column in part[:4])
+            kept = Pairs._make([*columns, copy.copy(part.rows), part.origin, ()])
             self._runs.setdefault(int(hashes[index]), []).append((start + max(first, 0), kept))
         if len(self._runs) > RUNS:
             lowest = sorted(self._runs)[:RUNS]
@@ -45,7 +46,7 @@ class Sample:
         return [pairs for _, pairs in sorted(parts, key=lambda part: part[0])]
 
 
-def _mix(numbers: np.ndarray) -> np.ndarray:
+def _mix(numbers: Any) -> Any:
     """The SplitMix64 finaliser."""
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         numbers = (numbers ^ (numbers >> np.uint64(shift))) * np.uint64(factor)

@@ -179,7 +179,7 @@ def open_source(
     x_name, y_name = choose_xy(table, x, y, [*others.values(), *key_names])
     source = Source({"x": x_name, "y": y_name, **others}, None, table, key_names, reading)
     if not table.streamed:
-        source.held = [Pairs(*map(_kept_safe, pairs[:4]), *pairs[4:]) for pairs in source.pairs()]
+        source.held = [Pairs._make([*map(_kept_safe, pairs[:4]), *pairs[4:]]) for pairs in source.pairs()]
         if x is None and y is None and all(_only_y_is_dated(pairs) for pairs in source.held):
             source.names.update(x=y_name, y=x_name)
             source.held = [pairs._replace(x=pairs.y, y=pairs.x) for pairs in source.held]

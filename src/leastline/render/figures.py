@@ -17,10 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.patches import Rectangle
 
-from leastline.core.errors import InputError
 from leastline.render.text import printable
 
-FORMATS = ("png", "svg", "pdf")
 SIZE, DPI, BOX_ASPECT = (7.2, 5.0), 150, 0.5
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
@@ -107,8 +105,6 @@ def on_new_figure(chart: Chart) -> Axes:
 
 
 def encode(ax: Axes, format: str) -> bytes:
-    if format not in FORMATS:
-        raise InputError(f"A plot cannot be saved as {format!r}. End the name with .png, .svg or .pdf.")
     figure, buffer = ax.get_figure(root=True), io.BytesIO()
     assert figure
     # With no date and a fixed salt, the same chart gives the same bytes.

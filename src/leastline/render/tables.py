@@ -9,17 +9,12 @@ from typing import Any, BinaryIO
 
 import polars as pl
 
-from leastline.core.errors import InputError
-
-FORMATS = ("csv", "tsv", "parquet", "json", "jsonl")
 # A spreadsheet would run text that starts with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def write(stream: BinaryIO, parts: Iterable[Mapping[str, Any]], format: str) -> None:
     """Each part maps the same names to columns. NaN is written as a gap."""
-    if format not in FORMATS:
-        raise InputError(f"Cannot write a table as .{format}. End the name with .{', .'.join(FORMATS)}.")
     frames = (pl.DataFrame(dict(part), nan_to_null=True) for part in parts)
     for piece in _pieces(frames, format):
         stream.write(piece)

@@ -87,7 +87,7 @@ def _words(column: Column) -> tuple[Array, int]:
     values, gaps = _array(column)
     if values.dtype.kind not in "iu" or values.dtype.itemsize < DOUBLE.itemsize:
         return _doubles(values, gaps), DOUBLES
-    whole = np.require(values, np.int64, "CA")
+    whole = np.require(values, np.int64, ["C", "A"])
     if values.dtype.kind == "u" and (whole < 0).any():
         raise NeedsPlainPath
     if gaps is None:
