@@ -45,6 +45,8 @@ with open(path, "wb") as file:
             file, include_header=not start, float_precision=6, separator=",;"[european], decimal_comma=european
         )
 """
+# An installed package has its bytecode ready, so a checkout must be allowed to keep its own.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 class Run(NamedTuple):
@@ -55,7 +57,7 @@ class Run(NamedTuple):
 
 def run(command: list[str]) -> Run:
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = status

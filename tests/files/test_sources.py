@@ -99,6 +99,8 @@ def test_limits_are_stated(monkeypatch):
     monkeypatch.setattr(records, "LARGEST", 10)
     with pytest.raises(InputError, match="limit for JSON"):
         opened('{"x": [1, 2], "y": [1, 2]}')
+    with pytest.raises(InputError, match="100,000 columns"):
+        opened(b"1," * 200_000)
     with pytest.raises(InputError, match="line of over 4 MB"):
         opened(b"1," * 3_000_000)
 

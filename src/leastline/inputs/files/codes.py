@@ -23,7 +23,7 @@ def _strength(value: float) -> int:
         return 0
     if set(digits) == {"9"} or (len(digits) > 3 and set(digits[:-1]) == {"9"} and digits[-1] in "78"):
         return len(digits)
-    return len(digits) if value < -700 and set(digits) in ({"7"}, {"8"}) else 0
+    return len(digits) if value < -700 and len(set(digits)) == 1 else 0
 
 
 class CodeWatch:
@@ -77,11 +77,10 @@ class CodeWatch:
         if count == 1:
             return span > 0 and strength >= (3 if code < 0 else 4) and distance > 10 * span
         if code < 0:
-            return (distance > span and self.low > code / 2) or (self.low >= 0 and strength > 1)
-        are_prices = all(f"{end:g}".endswith("99") for end in (self.low, self.high))
-        return (
-            span > 0
-            and not are_prices
-            and self.high < code / 2
-            and distance > (1 if code >= 999 else 3) * span
-        )
+            is_far = distance > span / 10 if strength > 2 else distance > span and self.low > code / 2
+            return is_far or (self.low >= 0 and strength > 1)
+        if span == 0 or all(f"{end:g}".endswith("99") for end in (self.low, self.high)):
+            return False  # Two levels of a design, or a list of prices.
+        if code > 999:
+            return distance > span / 2
+        return self.high < code / 2 and distance > (1 if code == 999 else 3) * span

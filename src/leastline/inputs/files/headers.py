@@ -47,7 +47,7 @@ def header_above(
 ) -> int | None:
     """The row from `floor` up to the data at `first` that best names the columns."""
     ranked: list[tuple[int, int, bool, bool, int, int]] = []
-    in_block = True
+    in_block, is_wide = True, sum(each != GAP for each in kinds) > 2
     for index in range(first - 1, max(floor, first - REACH) - 1, -1):
         cells = rows[index]
         if not any(cells):
@@ -62,7 +62,7 @@ def header_above(
             # Over two columns, a full row above the header is a setting. Over more, one below it is units.
             order = (
                 -index
-                if len(cells) == len(kinds) > 2 and not is_comment(cells)
+                if len(cells) == len(kinds) and is_wide and not is_comment(cells)
                 else index - first - len(rows)
             )
             ranked.append((hits, len(filled), not _are_units(cells), distinct, order, index))

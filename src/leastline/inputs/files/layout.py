@@ -13,6 +13,7 @@ from leastline.inputs.names import named, position
 
 # The number by which the user knows a row, and its cells without surrounding spaces.
 Row = tuple[int, list[str]]
+MOST_COLUMNS = 100_000
 
 
 class Search(NamedTuple):
@@ -55,6 +56,8 @@ def column_kind(kinds: Iterable[str]) -> str:
 
 
 def find_table(rows: Sequence[list[str]], search: Search) -> Layout | None:
+    if any(len(cells) > MOST_COLUMNS for cells in rows):
+        return None
     shapes = [[] if is_comment(cells) else [kind(cell) for cell in cells] for cells in rows]
     tables: list[Layout] = []
     floor = 0

@@ -7,7 +7,7 @@ import re
 
 from leastline.core.errors import InputError
 from leastline.inputs.files.detection import Finding, detect
-from leastline.inputs.files.layout import Row, Search
+from leastline.inputs.files.layout import MOST_COLUMNS, Row, Search
 from leastline.inputs.files.sheet import Sheet
 from leastline.inputs.files.splitting import split_drawn
 
@@ -22,6 +22,10 @@ def find_in_text(name: str, lines: list[str], search: Search, may_turn: bool) ->
     if lines[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "<table", "%pdf")):
         raise InputError(f"{name} is a web page or a document. Save its table as CSV or as a workbook.")
     finding = detect(lines, search, may_turn)
+    if finding is None and max(map(len, lines)) > 2 * MOST_COLUMNS:
+        raise InputError(
+            f"No table of up to {MOST_COLUMNS:,} columns, the limit, is in {name}. Write a row a line."
+        )
     if finding is None:
         raise InputError(
             f"No rows of numbers were found in {name}. If the table starts far down, give --skip and the "
