@@ -1,5 +1,5 @@
 import sys
 
-from leastline.cli.main import main
+from leastline.cli.main import start
 
-sys.exit(main())
+sys.exit(start())

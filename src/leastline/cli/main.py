@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -38,9 +39,18 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(words or ["--help"])
 
 
-def main(words: Sequence[str] | None = None) -> int:
-    # Nothing here uses BLAS, and starting its threads would be a third of a small fit's time.
+def start() -> int:
+    """The command as a process of its own, with settings that shorten a small fit."""
+    # Nothing here uses BLAS, so its threads need not start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and no garbage, and at exit there is no need to look for any.
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()
+    return status
+
+
+def main(words: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

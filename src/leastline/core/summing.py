@@ -46,6 +46,11 @@ def tally(x: Column, y: Column, weights: Column | None = None, freq: Column | No
     return tally_in_parts(x, y, weights, freq)
 
 
+def is_compiled_for(size: int) -> bool:
+    """Whether arrays of this length go to the kernel, which is loaded now if they alone repay it."""
+    return _kernel is not None or (size >= ROWS_WORTH_LOADING and bool(load_kernel()))
+
+
 def _machine_numbers(*lists: Sequence[object]) -> bool:
     """A glance that spares lists of decimals a kernel that they could not use."""
     return all(values[0] is None or isinstance(values[0], int | float) for values in lists)

@@ -38,7 +38,8 @@ def slope_meaning(fit: Fit) -> str:
         every = f"every {span} {fit.per}s" if fit.per else f"each time {x} rises by {span}"
         return f"{growth}, so it {'doubles' if slope > 0 else 'halves'} {every}."
     if fit.model == "power":
-        return f"When {x} rises by 1%, {y} {moves} by about {figure(abs(slope), 4)}%: the elasticity is {figure(slope, 4)}."
+        change = f"{y} {moves} by about {figure(abs(slope), 4)}%"
+        return f"When {x} rises by 1%, {change}: the elasticity is {figure(slope, 4)}."
     if fit.model == "log":
         return (
             f"Each time {x} doubles, {y} {moves} by {figure(abs(slope) * Fraction(math.log(2)))} on average."

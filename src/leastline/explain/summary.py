@@ -162,8 +162,8 @@ def _x_cell(fit: Fit, x: Any) -> str:
 
 
 def _reading_note(fit: Fit, reading: Reading) -> str:
-    notes = ["outside the observed range"] * reading.outside
-    return "; ".join(notes + ["the slope is too uncertain"] * (not reading.bounded and fit.df > 0))
+    notes = ["extrapolated"] * reading.outside
+    return "; ".join(notes + ["slope too uncertain"] * (not reading.bounded and fit.df > 0))
 
 
 def _calibration(fit: Fit, asked: Questions) -> Iterator[Block]:

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import threading
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from leastline.core import summing
 from leastline.core.column import Column
 from leastline.core.errors import BadValue, InputError
 from leastline.core.moments import Tally
+from leastline.core.threads import map_in_threads
 from leastline.core.units import SECONDS_PER, Units, choice, doubles, rule_weights, stretch, transformed
 from leastline.inputs.sources import Pairs, Progress, Source
 
 if TYPE_CHECKING:
     from leastline.inputs.sample import Sample
+
+# Values are transformed this many at a time, so that no whole column is copied.
+TRANSFORMED_ROWS = 1 << 16
 
 
 def present(pairs: Pairs) -> Any:
@@ -27,9 +32,13 @@ def present(pairs: Pairs) -> Any:
     return kept
 
 
+def _is_as_given(units: Units) -> bool:
+    return units.model == "linear" and units.weighting in (None, "column")
+
+
 def straightened(pairs: Pairs, units: Units) -> Pairs:
     """The pairs on the scale where the model is straight, with the weights that a rule gives them."""
-    if units.model == "linear" and units.weighting in (None, "column"):
+    if _is_as_given(units):
         return pairs
     counted = present(pairs)
     return pairs._replace(
@@ -62,6 +71,10 @@ def with_time(units: Units, pairs: Pairs, source: Source) -> Units:
 
 
 def tally_of(pairs: Pairs, units: Units, source: Source) -> Tally:
+    size = len(pairs.rows)
+    if size > TRANSFORMED_ROWS and not _is_as_given(units) and summing.is_compiled_for(size):
+        parts = [pairs.part(start, start + TRANSFORMED_ROWS) for start in range(0, size, TRANSFORMED_ROWS)]
+        return reduce(Tally.plus, map_in_threads(lambda part: tally_of(part, units, source), parts))
     try:
         x, y, weights, freq = straightened(pairs, units)[:4]
         tally = summing.tally(x, y, weights, freq)

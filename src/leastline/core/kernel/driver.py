@@ -130,16 +130,15 @@ def _weights(weights: Column | None, freq: Column | None) -> tuple[Array, int]:
         raise NeedsPlainPath
     values, gaps = _array(column)
     whole = values.dtype.kind != "f"
-    if whole and values.max(initial=0) > MAX_COUNT:
+    # One pass finds both a negative integer and one too large.
+    if whole and not 0 <= np.bitwise_or.reduce(values) <= MAX_COUNT:
         raise NeedsPlainPath
     w = values if _is_direct(column) else _doubles(values, gaps)
     if freq is None:
         return w, len(w)
-    counts = w
-    if not whole or gaps is not None:
-        counts = np.where(np.isnan(w), 1.0, w)
-        if counts.max(initial=0) > MAX_COUNT or (np.rint(counts) != counts).any():
-            raise NeedsPlainPath
-    if counts.min(initial=0) < 0:
+    if whole and gaps is None:
+        return w, int(values.sum())
+    counts = np.where(np.isnan(w), 1.0, w)
+    if (np.rint(counts.clip(0, MAX_COUNT)) != counts).any():
         raise NeedsPlainPath
     return w, int(counts.sum())
