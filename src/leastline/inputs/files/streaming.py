@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import codecs
 import io
-import os
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,12 +23,14 @@ from leastline.inputs.files.sources import MB, SMALL, Source, decode, guess_enco
 from leastline.inputs.files.text import find_in_text, lines_of, sampled
 from leastline.inputs.table import Batch
 
-BLOCK = 8 * MB
+# Memory goes by a block's rows more than by its bytes.
+BLOCK, BLOCK_ROWS = 16 * MB, 400_000
 PIECE = MB // 4
 # The first and last lines are where units, totals and footnotes are, so they are always read one by one.
 EDGE = 16_384
 LONGEST_LINE = SMALL
-WORKERS = min((os.cpu_count() or 1) + 1, 6)
+# polars spreads each block over all cores; several at once only fill the pauses between them.
+WORKERS = 3
 AHEAD = WORKERS + 2
 
 
@@ -59,7 +60,8 @@ class Blocks:
 
     def _blocks(self, file: IO[Any], size: int | None) -> Iterator[bytes]:
         block = self._block(file, EDGE, size)
-        while following := self._block(file, BLOCK, size):
+        length = min(BLOCK, BLOCK_ROWS * len(block) // (block.count(b"\n") or 1))
+        while following := self._block(file, length, size):
             yield block
             block = following
         cut = block.rfind(b"\n", 0, max(len(block) - EDGE, 0)) + 1
