@@ -1,0 +1,88 @@
+"""A request is one line of JSON, then the bytes of a file if there is one. A reply is JSON or a download."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from leastline import InputError
+
+MAX_JSON = 1 << 20
+Reply = dict[str, Any]
+SUFFIXES = {"text": "txt", "markdown": "md", "latex": "tex", "html": "html"}
+
+
+class Download(NamedTuple):
+    name: str
+    content: bytes
+
+    @classmethod
+    def document(cls, stem: str, format: str, text: str) -> Download:
+        return cls(f"{stem}.{SUFFIXES[format]}", text.encode(errors="replace"))
+
+
+class Asked:
+    """The fields of a request. Each is taken by its name and type, so none can become an unplanned argument."""
+
+    def __init__(self, fields: Mapping[str, Any], file: bytes = b"") -> None:
+        self.fields, self.file = fields, file
+
+    @classmethod
+    def parse(cls, body: bytes) -> Asked:
+        line, _, file = body.partition(b"\n")
+        if len(line) > MAX_JSON:
+            raise InputError("That is more than 1 MB of typed text. Save it as a file, and open that.")
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise InputError("A request must start with a JSON object on one line.")
+        return cls(fields, file)
+
+    def get(self, name: str, kind: type) -> Any:
+        """The field, or None if it is absent or empty."""
+        value = self.fields.get(name)
+        if value is None or value == "":
+            return None
+        if type(value) is not kind:
+            raise InputError(f"The request's {name[:40]!r} must be of type {kind.__name__}.")
+        return value
+
+    def text(self, name: str, default: str = "") -> str:
+        value: str = self.get(name, str) or ""
+        return value if value.strip() else default
+
+    def texts(self, name: str) -> list[str]:
+        values = self.get(name, list) or []
+        if not all(isinstance(value, str) for value in values):
+            raise InputError(f"The request's {name!r} must be a list of texts.")
+        return [value for value in values if value.strip()]
+
+    def whole(self, name: str) -> int | None:
+        text = self.text(name).strip()
+        if text and not (text.isdecimal() and len(text) < 20):
+            with blaming(name):
+                raise InputError("Give a whole number, such as 3.")
+        return int(text) if text else None
+
+    def part(self, name: str) -> Asked:
+        return Asked(self.get(name, dict) or {})
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Bad input met in this block is the fault of one field."""
+    try:
+        yield
+    except InputError as error:
+        vars(error)["fields"] = (field,)
+        raise
+
+
+def problem(error: InputError) -> Reply:
+    """The message, with whatever the error knows of where it belongs: `fields`, or a `row` and `axis`."""
+    place = {name: getattr(error, name) for name in ("fields", "row", "axis") if hasattr(error, name)}
+    return {"error": {"message": str(error), **place}}
