@@ -11,7 +11,6 @@ from leastline.core.kernel.general import ALL_WORDS, add_rows, empty_into
 from leastline.core.kernel.machine import from_bits
 from leastline.core.kernel.screening import (
     DOUBLES,
-    INFINITY,
     LEAST_WORD,
     MAGNITUDE,
     NOTHING_SEEN,
@@ -35,7 +34,7 @@ def scan_doubles(block: Block, kinds: tuple[int, int], weighted: Weighted) -> Sc
 
 
 @inner
-def largest(seen: Scans) -> int:
+def largest(seen: Scans) -> float:
     return max(seen[0][0], seen[1][0], seen[2][0])
 
 
@@ -54,15 +53,15 @@ def sum_columns(
         block, kinds, kept = (x[start:stop], y[start:stop], w[start:stop]), (x_kind, y_kind), stop - start
         if not scanned:
             seen = scan_doubles(block, kinds, weighted)
-        blank = kinds != (DOUBLES, DOUBLES) or largest(seen) > INFINITY
-        if blank or (weighted is not None and extent(block[2], DOUBLES)[0] <= 0):
+        blank = kinds != (DOUBLES, DOUBLES) or largest(seen) == np.inf
+        if blank or (weighted is not None and extent(block[2])[0] <= 0):
             copy = spare[0, :kept], spare[1, :kept], spare[2, :kept]
             kept, least, most = blank_gaps(block, kinds, weighted, copy)
             block, kinds = copy, (to_doubles(copy[0], x_kind), to_doubles(copy[1], y_kind))
             seen = scan_doubles(block, kinds, weighted)
         else:
-            least, most = extent(block[0], DOUBLES)
-        if largest(seen) == INFINITY:
+            least, most = extent(block[0])
+        if largest(seen) == np.inf:
             used = -1
             break
         used, low, high = used + kept, min(low, least), max(high, most)

@@ -8,6 +8,8 @@ so limbs add up as int64. Integer addition is associative: LLVM vectorises it wi
 
 from __future__ import annotations
 
+import math
+
 from leastline.core.kernel.compiling import inner
 from leastline.core.kernel.digits import XX, XY, YY, Array, W, X, Y, deposit
 from leastline.core.kernel.machine import bits, fma, from_bits, prefetch
@@ -17,7 +19,7 @@ LIMB = 51
 # A block's limbs total at most 2**(51+10), inside an int64.
 BLOCK = 1024
 # Memory is asked for in short bursts, LEAD rows early: a long burst stalls the processor.
-STRIP, CACHE_LINE, LEAD = 64, 8, 256
+STRIP, CACHE_LINE, LEAD = 128, 8, 256
 # The rounding error of a product under 2**top is at most 2**(top − 54).
 ERROR_DROP = 54
 # A product of k factors under 2**top is at least 2**(top − k − spans), and its last bit lies 52 lower.
@@ -35,7 +37,7 @@ Scans = tuple[Scan, Scan, Scan]
 @inner
 def top(seen: Scan) -> int:
     """An exponent with every magnitude under 2**top."""
-    return (seen[0] >> 52) - 1022 if seen[0] else 0
+    return (bits(seen[0]) >> 52) - 1022 if seen[1] < math.inf else 0
 
 
 @inner
@@ -43,7 +45,7 @@ def span(seen: Scan) -> int:
     """Powers of two between the largest and smallest magnitudes; over any budget for extreme ones."""
     if abs(top(seen)) > MAX_TOP:
         return SPAN_BUDGET
-    return (seen[0] >> 52) - ((seen[1] + 1) >> 52) if seen[0] else 0
+    return (bits(seen[0]) - bits(seen[1])) >> 52 if seen[1] < math.inf else 0
 
 
 @inner
@@ -90,6 +92,12 @@ def deposit_halves(digits: Array, row: int, totals: Halves, count: int, ceiling:
 
 
 @inner
+def fetch_strip(values: Array) -> None:
+    for index in range(LEAD, LEAD + STRIP, CACHE_LINE):
+        prefetch(values, index)
+
+
+@inner
 def add_block(digits: Array, block: Block, seen: Scans, ahead: Block) -> Scans:
     """Add an unweighted block, scanning the one `ahead` meanwhile so that its trip from memory is free."""
     (u, v, _), count = block, block[0].size
@@ -97,17 +105,17 @@ def add_block(digits: Array, block: Block, seen: Scans, ahead: Block) -> Scans:
     x = y = (0, 0)
     xx = xy = yy = (x, x)
     u_seen = v_seen = NOTHING_SEEN
+    # Three loops and not one, so that each one's totals fit in sixteen vector registers.
     for start in range(0, count, STRIP):
-        for index in range(start + LEAD, start + LEAD + STRIP, CACHE_LINE):
-            prefetch(ahead[0], index)
-            prefetch(ahead[1], index)
         us, vs, next_us, next_vs = u[start : start + STRIP], v[start:], ahead[0][start:], ahead[1][start:]
+        fetch_strip(next_us)
         for i in range(us.size):
-            a, b = us[i], vs[i]
-            x, y = add_limbs(x, a, u_top), add_limbs(y, b, v_top)
-            xx = add_product(xx, a, a, 2 * u_top)
-            xy = add_product(xy, a, b, u_top + v_top)
-            yy = add_product(yy, b, b, 2 * v_top)
+            x, xx = add_limbs(x, us[i], u_top), add_product(xx, us[i], us[i], 2 * u_top)
+        fetch_strip(next_vs)
+        for i in range(us.size):
+            y, yy = add_limbs(y, vs[i], v_top), add_product(yy, vs[i], vs[i], 2 * v_top)
+        for i in range(us.size):
+            xy = add_product(xy, us[i], vs[i], u_top + v_top)
             u_seen, v_seen = widen(u_seen, next_us[i]), widen(v_seen, next_vs[i])
     deposit_limbs(digits, X, x, count, u_top)
     deposit_limbs(digits, Y, y, count, v_top)

@@ -25,6 +25,17 @@ def _reinterpret(source: Any, target: Any) -> Any:
     return intrinsic(lambda _, value: (target(source), emit))
 
 
+def _extreme(name: str) -> Any:
+    """min or max of two doubles, neither of them NaN. That promise lets a loop over them vectorise."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        double = ir.DoubleType()
+        function = builder.module.declare_intrinsic(name, [double], ir.FunctionType(double, [double, double]))
+        return builder.call(function, args, fastmath=("nnan", "nsz"))
+
+    return intrinsic(lambda _, a, b: (types.float64(types.float64, types.float64), emit))
+
+
 def _add_product(_: Any, words: Any, start: Any, factors: Any) -> Any:
     """Add the product of k int64 factors to the signed integer held in k + 1 words from `start`."""
 
@@ -61,5 +72,7 @@ def _prefetch(_: Any, values: Any, index: Any) -> Any:
 fma: Callable[[float, float, float], float] = intrinsic(_fma)
 bits: Callable[[float], int] = _reinterpret(types.float64, types.int64)
 from_bits: Callable[[int], float] = _reinterpret(types.int64, types.float64)
+lesser: Callable[[float, float], float] = _extreme("llvm.minnum")
+greater: Callable[[float, float], float] = _extreme("llvm.maxnum")
 add_product: Callable[[Any, int, tuple[int, ...]], None] = intrinsic(_add_product)
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 from leastline.core.kernel.compiling import inner
 from leastline.core.kernel.digits import Array
-from leastline.core.kernel.machine import bits, from_bits
+from leastline.core.kernel.machine import bits, from_bits, greater, lesser
 
 MAGNITUDE = (1 << 63) - 1
 INFINITY = 0x7FF << 52
@@ -18,15 +20,17 @@ DOUBLES, INTEGERS, INTEGERS_WITH_GAPS = range(3)
 Weighted = Array | None
 Block = tuple[Array, Array, Array]
 
-# The bits of a block's largest magnitude, and those of its smallest non-zero one, less 1.
-Scan = tuple[int, int]
-NOTHING_SEEN = (0, MAGNITUDE)
+# The power of two at or under a block's largest magnitude (infinite if it holds an infinity or a NaN),
+# and the one strictly under its smallest non-zero magnitude (0 for a subnormal).
+Scan = tuple[float, float]
+NOTHING_SEEN = (0.0, math.inf)
 
 
 @inner
 def widen(seen: Scan, value: float) -> Scan:
-    magnitude = bits(value) & MAGNITUDE
-    return max(seen[0], magnitude), min(seen[1], (magnitude - 1) & MAGNITUDE)
+    # Taking 1 from the bits of a zero fills its exponent, so that it counts as infinite and is passed over.
+    word = bits(value)
+    return greater(seen[0], from_bits(word & INFINITY)), lesser(seen[1], from_bits((word - 1) & INFINITY))
 
 
 @inner
@@ -44,12 +48,12 @@ def ordered(word: int, kind: int) -> int:
 
 
 @inner
-def extent(values: Array, kind: int) -> tuple[int, int]:
-    low, high = MAGNITUDE, LEAST_WORD
+def extent(values: Array) -> tuple[int, int]:
+    """The least and greatest of some finite doubles, as `ordered` gives them."""
+    low, high = math.inf, -math.inf
     for i in range(values.size):
-        key = ordered(bits(values[i]), kind)
-        low, high = min(low, key), max(high, key)
-    return low, high
+        low, high = lesser(low, values[i]), greater(high, values[i])
+    return ordered(bits(low), DOUBLES), ordered(bits(high), DOUBLES)
 
 
 @inner
@@ -81,8 +85,10 @@ def to_doubles(values: Array, kind: int) -> int:
     """Turn integers into doubles in place if that loses nothing, and return the kind now held."""
     if kind == DOUBLES:
         return kind
-    low, high = extent(values, kind)
-    if low < -EXACT_IN_DOUBLE or high > EXACT_IN_DOUBLE:
+    magnitudes = 0
+    for i in range(values.size):
+        magnitudes |= bits(values[i]) ^ (bits(values[i]) >> 63)
+    if magnitudes >= EXACT_IN_DOUBLE:
         return kind
     for i in range(values.size):
         values[i] = bits(values[i])
