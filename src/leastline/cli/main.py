@@ -45,6 +45,8 @@ def start() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, and at exit there is no need to look for any.
     gc.set_threshold(100_000)
+    # Threads that parse a file need the GIL only for moments, and should not wait long for it.
+    sys.setswitchinterval(0.0005)
     status = main()
     gc.freeze()
     return status

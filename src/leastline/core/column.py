@@ -36,10 +36,10 @@ class Column(NamedTuple):
         return Column(self.values[start:stop], gaps, self.tick, self.elapsed)
 
     def take(self, positions: NDArray[Any]) -> Column:
-        """A copy of some rows, none of which is a gap."""
+        """A copy of some rows."""
         values = self.values
         taken = [values[i] for i in positions.tolist()] if isinstance(values, list) else values[positions]
-        return Column(taken, None, self.tick, self.elapsed)
+        return Column(taken, None if self.gaps is None else self.gaps[positions], self.tick, self.elapsed)
 
     def copy(self) -> Column:
         return Column(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 # Values are transformed this many at a time, so that no whole column is copied.
 TRANSFORMED_ROWS = 1 << 16
+# The most rows of a file that are held while the kernel loads.
+EARLY_ROWS = 4_000_000
 
 
 def present(pairs: Pairs) -> Any:
@@ -90,11 +94,12 @@ def tally_of(pairs: Pairs, units: Units, source: Source) -> Tally:
 def gather(
     source: Source, asked: Units, progress: Progress | None = None, sample: Sample | None = None
 ) -> tuple[Tally, Units]:
+    batches: Iterable[Pairs] = source.held or source.pairs(progress)
     if source.held is None and source.repeatable:
-        _load_kernel_meanwhile()
+        batches = _with_kernel_loading(iter(batches))
     total: Tally | None = None
     settled: Units | None = None
-    for pairs in source.held or source.pairs(progress):
+    for pairs in batches:
         untimed = asked.per is None and not any(map(_is_time, pairs[:4]))
         units = asked if untimed else with_time(asked, pairs, source)
         tally = tally_of(pairs, units, source)
@@ -114,8 +119,18 @@ def _is_time(column: Column | None) -> bool:
     return column is not None and column.tick is not None
 
 
-def _load_kernel_meanwhile() -> None:
-    """A large file will need the kernel, and its first rows take about as long to arrive."""
+def _with_kernel_loading(batches: Iterator[Pairs]) -> Iterator[Pairs]:
+    """A large file will need the kernel. Load it in the background, and read on while it comes."""
     import numpy  # noqa: F401  Two threads importing it at once can each see it half made.
 
-    threading.Thread(target=summing.load_kernel, daemon=True).start()
+    loader = threading.Thread(target=summing.load_kernel, daemon=True)
+    loader.start()
+    early: deque[Pairs] = deque()
+    rows = 0
+    while loader.is_alive() and rows < EARLY_ROWS and (pairs := next(batches, None)):
+        early.append(pairs)
+        rows += pairs.x.size
+    loader.join()
+    while early:
+        yield early.popleft()
+    yield from batches

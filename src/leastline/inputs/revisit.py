@@ -39,14 +39,11 @@ def _is_copy(pairs: Pairs) -> bool:
 
 def _used(pairs: Pairs) -> Pairs:
     """Only the rows that the line was fitted to, with their numbers as an array."""
-    x, y, weights, freq, rows, origin = pairs[:6]
-    rows = np.arange(rows.start, rows.stop, rows.step) if isinstance(rows, range) else np.asarray(rows)
-    kept = present(pairs)
-    if kept.all():
-        return pairs._replace(rows=rows)
-    at = np.flatnonzero(kept)
-    return Pairs(
-        x.take(at), y.take(at), weights and weights.take(at), freq and freq.take(at), rows[at], origin
+    kept, rows = present(pairs), pairs.rows
+    if not kept.all():
+        return pairs.take(np.flatnonzero(kept))
+    return pairs._replace(
+        rows=np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.asarray(rows)
     )
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from typing import Any
 
 import numpy as np
@@ -18,23 +17,32 @@ class Sample:
 
     def __init__(self) -> None:
         self.offered = 0
-        self._runs: dict[int, list[tuple[int, Pairs]]] = {}
-        self._highest = np.uint64(2**64 - 1)
+        self._lowest = np.empty(0, np.uint64)
+        # Rows taken from each batch, with the hash of each row's run.
+        self._taken: list[tuple[Pairs, Any]] = []
+        self._held = 0
 
     def offer(self, pairs: Pairs) -> None:
         start, self.offered = self.offered, self.offered + pairs.x.size
-        runs = np.arange(start // RUN, -(-self.offered // RUN), dtype=np.uint64)
-        hashes = _mix(runs)
-        low = np.flatnonzero(hashes <= self._highest)
-        for index in low[np.argsort(hashes[low])[:RUNS]]:
-            first = int(runs[index]) * RUN - start
-            part = pairs.part(max(first, 0), first + RUN)
-            columns = (column and column.copy() for column in part[:4])
-            kept = Pairs._make([*columns, copy.copy(part.rows), part.origin, ()])
-            self._runs.setdefault(int(hashes[index]), []).append((start + max(first, 0), kept))
-        if len(self._runs) > RUNS:
-            lowest = sorted(self._runs)[:RUNS]
-            self._runs, self._highest = {key: self._runs[key] for key in lowest}, np.uint64(lowest[-1])
+        runs = np.arange(start // RUN, -(-self.offered // RUN))
+        hashes = _mix(runs.astype(np.uint64))
+        # A run that began in the last batch has been counted already.
+        self._lowest = np.sort(np.concatenate([self._lowest, hashes[bool(start % RUN) :]]))[:RUNS]
+        chosen = hashes <= self._lowest.max(initial=0)
+        positions = (runs[chosen, None] * RUN - start + np.arange(RUN)).reshape(-1)
+        inside = (positions >= 0) & (positions < pairs.x.size)
+        if inside.any():
+            self._taken.append((pairs.take(positions[inside]), hashes[chosen].repeat(RUN)[inside]))
+            self._held += int(inside.sum())
+        if self._held > 3 * RUN * RUNS:
+            self._prune()
+
+    def _prune(self) -> None:
+        wanted = (
+            (pairs, hashes, np.flatnonzero(hashes <= self._lowest[-1])) for pairs, hashes in self._taken
+        )
+        self._taken = [(pairs.take(kept), hashes[kept]) for pairs, hashes, kept in wanted if kept.size]
+        self._held = sum(hashes.size for _, hashes in self._taken)
 
     @property
     def complete(self) -> bool:
@@ -42,8 +50,8 @@ class Sample:
 
     def pairs(self) -> list[Pairs]:
         """In the stream's order."""
-        parts = [part for run in self._runs.values() for part in run]
-        return [pairs for _, pairs in sorted(parts, key=lambda part: part[0])]
+        self._prune()
+        return [pairs for pairs, _ in self._taken]
 
 
 def _mix(numbers: Any) -> Any:

@@ -46,6 +46,18 @@ class Pairs(NamedTuple):
             self.origin,
         )
 
+    def take(self, positions: Any) -> Pairs:
+        """A copy of some rows, without their keys, and with their numbers as an array."""
+        import numpy as np
+
+        rows = self.rows
+        numbers = (
+            rows.start + rows.step * positions if isinstance(rows, range) else np.asarray(rows)[positions]
+        )
+        return Pairs._make(
+            [*(column and column.take(positions) for column in self[:4]), numbers, self.origin, ()]
+        )
+
 
 class Source:
     """Pairs held in memory or, when `held` is None, streamed from a table.

@@ -30,7 +30,30 @@ def compiled(function: Function, signature: Any, *uses: str) -> Function:
     twin.__qualname__ = f"{function.__name__}_{zlib.crc32(sources):08x}"
     options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast("Function", njit([signature], cache=True, **options)(twin))
+        dispatcher = njit(cache=True, **options)(twin)
+        if not _load(dispatcher, signature):
+            dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        return cast("Function", dispatcher)
     except (RuntimeError, OSError):
         # No folder can be written to, or the disk is full.
         return cast("Function", njit([signature], **options)(twin))
+
+
+def _load(dispatcher: Any, signature: Any) -> bool:
+    """Take the code from the cache without setting up numba's compiler, which is two thirds of a start.
+
+    numba has no public way to do so. Should its insides change, the usual way is slower and no worse.
+    """
+    try:
+        from numba.core.compiler_lock import global_compiler_lock
+        from numba.core.runtime import rtsys
+
+        with global_compiler_lock:
+            rtsys.initialize(dispatcher.targetctx)
+            found = dispatcher._cache._load_overload(signature, dispatcher.targetctx)
+            if found is not None:
+                dispatcher.add_overload(found)
+    except (ImportError, AttributeError, TypeError):
+        return False
+    return found is not None
