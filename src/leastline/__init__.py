@@ -6,8 +6,12 @@ from typing import TYPE_CHECKING
 from leastline.core.errors import InputError
 
 if TYPE_CHECKING:
+    from leastline.fits import Fits as Fits
     from leastline.fitting import fit as fit
     from leastline.hypotheses import compare as compare
+    from leastline.many import fit_groups as fit_groups
+    from leastline.many import fit_many as fit_many
+    from leastline.many import rolling as rolling
     from leastline.result import Fit as Fit
     from leastline.solution import Solution as Solution
     from leastline.solving import choices as choices
@@ -25,6 +29,10 @@ _HOMES = {
     "Fit": "result",
     "Sums": "sums",
     "compare": "hypotheses",
+    "fit_groups": "many",
+    "rolling": "many",
+    "fit_many": "many",
+    "Fits": "fits",
     "solve": "solving",
     "choices": "solving",
     "Solution": "solution",

@@ -9,7 +9,7 @@ from leastline.core.units import Units, choice
 from leastline.inputs.gather import gather
 from leastline.inputs.sources import Progress, Source
 from leastline.result import Fit
-from leastline.sums import State, Sums, open_request
+from leastline.sums import State, Sums, cluster_is_loaded, open_request, sum_on_cluster
 
 ERRORS = ("classic", "hc3", "newey-west")
 
@@ -52,6 +52,8 @@ def fit(
         if model not in ("linear", x.state.units.model):
             raise InputError(f"These sums were made for the {x.state.units.model} model, not {model!r}.")
         return Fit(x.state, through, errors, lags)
+    if cluster_is_loaded() and (sums := sum_on_cluster(x, y, data, weights, freq, per, model, reading)):
+        return Fit(sums.state, through, errors, lags)
     source, units = open_request(x, y, data, weights, freq, per, model, reading)
     return fit_source(source, units, through, errors, lags, progress)
 

@@ -36,7 +36,7 @@ def open_request(
                 f"weights cannot be {weights!r}. Give values, '1/x', '1/x^2', or a column with data=."
             )
         weights = None if rule else weights
-    return open_source(x, y, data, weights, freq, reading_from(reading)), units
+    return open_source(x, y, data, weights, freq, reading_from(reading), chunked=True), units
 
 
 class Sums:

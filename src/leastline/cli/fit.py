@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 import leastline as ll
-from leastline.cli import questions
+from leastline.cli import many, questions
 from leastline.cli.reading import add_reading_options, reading_options
 from leastline.cli.terminal import progress_bar
 
@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--x-on-y", action="store_true", help="give the line that predicts x from y instead")
     add("--compare", metavar="FILE", help="test whether another file's line has the same slope and level")
     add("--rows", metavar="OUT", help="write each row's fitted value, residual and influence")
+    many.add_many_options(parser)
     questions.add_question_options(parser)
     add_reading_options(parser)
 
@@ -35,8 +36,12 @@ def run(arguments: argparse.Namespace) -> None:
     if not files and sys.stdin.isatty():
         raise ll.InputError("Name a file, as in 'leastline fit data.csv', or pipe one in.")
     questions.check_outputs(arguments, [*files, *filter(None, [arguments.compare])])
+    data = files[0] if len(files) == 1 else files or "-"
+    if many.is_asked_for(arguments):
+        many.run(arguments, data)
+        return
     asked = questions.questions(arguments)
-    fit = _fit(arguments, files[0] if len(files) == 1 else files or "-", arguments.x, arguments.y)
+    fit = _fit(arguments, data, arguments.x, arguments.y)
     questions.check_outputs(arguments, fit.source.paths if fit.source else ())
     if arguments.compare:
         asked["compare"] = _fit(arguments, arguments.compare, fit.x_name, fit.y_name)

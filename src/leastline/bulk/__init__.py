@@ -1,0 +1,1 @@
+"""Many lines at once: by group, by window and by series."""

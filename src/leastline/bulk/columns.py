@@ -1,0 +1,156 @@
+"""Columns made ready for many fits: straightened, checked, and as 64-bit words where they fit in them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from leastline.bulk.shapes import Array, Scales
+from leastline.core.column import Column
+from leastline.core.errors import BadValue, InputError
+from leastline.core.units import Units, stretch
+from leastline.inputs.arrays import NOT_A_TIME
+from leastline.inputs.gather import straightened, with_time
+from leastline.inputs.sources import Pairs, Source
+
+# An integer has no NaN, so the kernels take the least one for a gap, as numpy does for times.
+GAP = NOT_A_TIME
+MOST = -GAP - 1
+EXACT_IN_DOUBLE = 1 << 53
+
+
+class Rows(NamedTuple):
+    x: Column
+    y: Column
+    weights: Column | None
+
+    @property
+    def size(self) -> int:
+        return self.x.size
+
+    @property
+    def fit_words(self) -> bool:
+        """Whether the kernels can take these values without rounding them."""
+        return not any(isinstance(column.values, list) for column in self if column)
+
+    def scales(self, units: Units) -> Scales:
+        return stretch(self.x, units.per), stretch(self.y, None)
+
+    def part(self, start: int, stop: int) -> Rows:
+        x, y, weights = self
+        return Rows(x.part(start, stop), y.part(start, stop), weights and weights.part(start, stop))
+
+    def take(self, order: Array) -> Rows:
+        return Rows(taken(self.x, order), taken(self.y, order), self.weights and taken(self.weights, order))
+
+    def words(self) -> tuple[Array, Array, Array | None]:
+        return words(self.x), words(self.y), self.weights and words(self.weights, whole=False)
+
+
+def taken(column: Column, order: Array) -> Column:
+    return column.take(order)._replace(gaps=None if column.gaps is None else column.gaps[order])
+
+
+def prepared(pairs: Pairs, asked: Units, source: Source) -> tuple[Rows, Units]:
+    units = with_time(asked, pairs, source)
+    try:
+        x, y, weights = straightened(pairs, units)[:3]
+        if weights:
+            weights = packed(weights)
+            refuse_negative(weights)
+    except BadValue as bad:
+        raise source.explain(bad, pairs) from None
+    return Rows(packed(x), packed(y), weights), units
+
+
+def require_per_used(asked: Units, units: Units) -> None:
+    if asked.per is not None and units.per is None:
+        raise InputError(f"per={asked.per!r} is for dates, but x holds plain numbers. Leave per out.")
+
+
+def refuse_negative(weights: Column) -> None:
+    values = weights.values
+    if isinstance(values, list):
+        negative = np.array([value is not None and value < 0 for value in values], bool)
+    else:
+        negative = values < 0 if weights.gaps is None else (values < 0) & ~weights.gaps
+    if negative.any():
+        at = int(negative.argmax())
+        raise BadValue("weights", at, f"is {values[at]}, a negative weight. Give 1/variance, or 0 to drop it")
+
+
+def packed(column: Column) -> Column:
+    """An array if every value is a double or every value an int64, and otherwise a list of exact numbers."""
+    values = column.values
+    if not isinstance(values, list):
+        wide = values.itemsize > 8 or (values.dtype.kind == "u" and values.max(initial=0) > MOST)
+        return column._replace(values=column.numbers(), gaps=None) if wide else column
+    kinds = set(map(type, values))
+    try:
+        if kinds <= {int, type(None)}:
+            return _packed_integers(column, values, type(None) in kinds)
+        if kinds <= {int, float, type(None)}:
+            doubles = np.array(values, float)
+            if int not in kinds or not (abs(doubles) >= EXACT_IN_DOUBLE).any():
+                return column._replace(values=doubles)
+    except OverflowError:
+        pass
+    return column
+
+
+def _packed_integers(column: Column, values: list[Any], has_gaps: bool) -> Column:
+    gaps = np.array([value is None for value in values]) if has_gaps else None
+    values, tick = [value or 0 for value in values] if has_gaps else values, column.tick
+    # Python's dates arrive in nanoseconds, which pass int64 before the year 1678.
+    if tick and (step := math.gcd(86400 * 10**9, *values)) > 1:
+        values, tick = [value // step for value in values], tick * step
+    return Column(np.array(values, np.int64), gaps, tick, column.elapsed)
+
+
+def words(column: Column, whole: bool = True) -> Array:
+    """Contiguous int64 for 64-bit integers if they may stay `whole`, and doubles for all else."""
+    values = np.asarray(column.values)
+    whole = whole and values.dtype.kind in "iu" and values.itemsize == 8
+    values = np.require(values, np.int64 if whole else np.float64, "CA")
+    return values if column.gaps is None else np.where(column.gaps, GAP if whole else np.nan, values)
+
+
+def joined(columns: Sequence[Column]) -> Column:
+    """The batches of one column, end to end, with times in the finest of their ticks."""
+    if len(columns) == 1:
+        return columns[0]
+    columns = [packed(column) for column in columns]
+    timed = [column for column in columns if column.tick]
+    tick = min((Fraction(column.tick or 1) for column in timed), default=None)
+    arrays = [_in_ticks(column, tick) for column in columns]
+    kinds = {array.dtype.kind for array in arrays}
+    if len(kinds) > 1 and any(
+        a.dtype.kind != "f" and abs(a).max(initial=0) > EXACT_IN_DOUBLE for a in arrays
+    ):
+        arrays = [array.astype(object) for array in arrays]
+    gaps = np.concatenate([np.zeros(c.size, bool) if c.gaps is None else c.gaps for c in columns])
+    whole = Column(np.concatenate(arrays), gaps if gaps.any() else None, tick, any(c.elapsed for c in timed))
+    return (
+        whole._replace(values=whole.numbers(), gaps=None)
+        if "O" in kinds or whole.values.dtype == object
+        else whole
+    )  # type: ignore[union-attr]
+
+
+def _in_ticks(column: Column, tick: Fraction | None) -> Array:
+    values = column.values
+    array = np.array(values, object) if isinstance(values, list) else values
+    if tick is None or column.tick == tick:
+        return array
+    if column.tick is None:
+        if any(value is not None and value == value for value in column.numbers()):
+            raise InputError("A column changes between dates and numbers. Give all dates or all numbers.")
+        return np.full(column.size, None)
+    ratio = column.tick / tick
+    if ratio.denominator == 1 and array.dtype != object and int(abs(array).max(initial=0)) * ratio <= MOST:
+        return array.astype(np.int64) * ratio.numerator
+    return np.array([value and value * ratio for value in column.numbers()], object)

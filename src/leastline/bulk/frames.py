@@ -1,0 +1,70 @@
+"""Keys and statistics as the columns of a dataframe."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from leastline.bulk.columns import GAP, packed
+from leastline.bulk.keys import ByRow
+from leastline.bulk.shapes import Array
+from leastline.core.column import Column
+from leastline.core.units import doubles
+
+LIBRARIES = ("pandas", "polars", "pyarrow")
+TIME_UNITS = {
+    Fraction(86400): "D",
+    Fraction(1, 1000): "ms",
+    Fraction(1, 10**6): "us",
+    Fraction(1, 10**9): "ns",
+}
+
+
+def frame(table: dict[str, Array], library: str, index: Any = None) -> Any:
+    """An undefined statistic is NaN in pandas and null in the others."""
+    if library == "pandas":
+        import pandas
+
+        return pandas.DataFrame(table, index, copy=False)
+    import polars
+
+    made = polars.DataFrame({name: _for_polars(values) for name, values in table.items()}, nan_to_null=True)
+    return made if library == "polars" else made.to_arrow()
+
+
+def written_out(labels: Any) -> Array:
+    if isinstance(labels, ByRow):
+        return np.asarray(labels.labels[labels.slots])
+    if isinstance(labels, Column):
+        return _times(labels) if labels.tick else doubles(labels)
+    return np.arange(labels.start, labels.stop) if isinstance(labels, range) else np.array(labels)
+
+
+def _times(column: Column) -> Array:
+    """In the coarsest unit that every dataframe library has and that holds them."""
+    column = packed(column)
+    counts, tick = np.asarray(column.values), Fraction(column.tick or 1)
+    units = {step: unit for step, unit in TIME_UNITS.items() if not (column.elapsed and unit == "D")}
+    step = next((step for step in units if tick % step == 0), min(units))
+    counts = counts * (tick / step).numerator // (tick / step).denominator
+    counts = counts if column.gaps is None else np.where(column.gaps, GAP, counts)
+    return counts.astype(np.int64).view(f"{'m' if column.elapsed else 'M'}8[{units[step]}]")
+
+
+def _for_polars(values: Array) -> Any:
+    if values.dtype.kind in "Mm" and np.datetime_data(values.dtype)[0] not in ("ms", "us", "ns"):
+        is_day = values.dtype.kind == "M" and np.datetime_data(values.dtype)[0] in "YMWD"
+        return values.astype("M8[D]" if is_day else f"{values.dtype.kind}8[ms]")
+    if values.dtype != object:
+        return values
+    import polars
+
+    labels = values.tolist()
+    kinds = set(map(type, labels)) - {type(None)}
+    if len(kinds) < 2 and tuple not in kinds:
+        series = polars.Series(labels, strict=False)
+        if series.dtype != polars.Object and series.null_count() == labels.count(None):
+            return series
+    return polars.Series([None if label is None else str(label) for label in labels], dtype=polars.String)

@@ -1,0 +1,176 @@
+"""One line for each group. Threads, batches and a cluster's partitions all make parts, which merge by key."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from leastline.bulk import exact, keys
+from leastline.bulk.columns import Rows, prepared, require_per_used
+from leastline.bulk.shapes import DROPPED, FIELDS, Array, Lines, N, Scales, refined
+from leastline.core.errors import InputError
+from leastline.core.threads import map_in_threads, thread_count
+from leastline.core.units import Units
+from leastline.inputs.frames import require_same_length
+from leastline.inputs.sources import COPIED_ROWS, Pairs, Progress, Source
+
+THREAD_ROWS = 1 << 16
+
+
+class Part(NamedTuple):
+    """The groups of some rows. `shapes` are in the units that the values were stored in."""
+
+    labels: list[Array]
+    shapes: Array
+    scales: Scales
+    units: Units
+    orders: list[list[Any] | None]
+
+
+class Groups(NamedTuple):
+    labels: list[Array]
+    lines: Lines
+    units: Units
+
+
+def fit_groups(source: Source, asked: Units, progress: Progress | None = None) -> Groups:
+    from_text = is_from_files(source)
+    if source.held is None or len(source.held) != 1:
+        return finish(summarise(source, asked, progress), asked, from_text)
+    rows, units, columns = _ready(source.held[0], asked, source)
+    if rows.fit_words and not exact.is_small(rows.size):
+        precise = rows.size <= COPIED_ROWS
+
+        def summed(precise: bool) -> Part:
+            return _in_order(_parts(rows, units, columns, precise), from_text)
+
+        whole = summed(precise)
+        groups = _finished(whole, asked)
+        if not precise:
+            lines = groups.lines._replace(
+                shapes=lambda: refined(whole.shapes, lambda again: summed(again).shapes)
+            )
+            groups = groups._replace(lines=lines)
+        return groups._replace(lines=groups.lines.scaled(whole.scales))
+    require_per_used(asked, units)
+    return Groups(*_exactly(rows, columns, rows.scales(units), from_text), units)
+
+
+def is_from_files(source: Source) -> bool:
+    """A file's keys all arrive as text."""
+    return hasattr(source.table, "paths")
+
+
+def summarise(source: Source, asked: Units, progress: Progress | None = None) -> Part | None:
+    """All of a source as one part, in one pass, and in memory that grows only with the groups."""
+    return merged(
+        part for pairs in source.pairs(progress) for part in _parts(*_ready(pairs, asked, source), True)
+    )
+
+
+def merged(parts: Iterable[Part | None]) -> Part | None:
+    waiting: list[Part] = []
+    held = 0
+    for part in filter(None, parts):
+        waiting.append(part)
+        held += len(part.shapes) + 100
+        # Merging only when the backlog has doubled keeps the cost linear, however many groups there are.
+        if held > 2 * len(waiting[0].shapes) + THREAD_ROWS:
+            waiting = [_merge(waiting)]
+            held = len(waiting[0].shapes)
+    return _merge(waiting) if waiting else None
+
+
+def finish(part: Part | None, asked: Units, from_text: bool = False) -> Groups:
+    if part is None:
+        raise InputError("The data holds no rows, and a line needs at least two pairs.")
+    groups = _finished(_in_order([part], from_text), asked)
+    return groups._replace(lines=groups.lines.scaled(part.scales))
+
+
+def _finished(part: Part, asked: Units) -> Groups:
+    from leastline.bulk.kernel.groups import lines_of
+
+    require_per_used(asked, part.units)
+    return Groups(part.labels, Lines(*lines_of(part.shapes), lambda: part.shapes), part.units)
+
+
+def _ready(pairs: Pairs, asked: Units, source: Source) -> tuple[Rows, Units, list[Any]]:
+    return *prepared(pairs, asked, source), key_columns(pairs)
+
+
+def key_columns(pairs: Pairs) -> list[Any]:
+    columns = [keys.key_column(column) for column in pairs.keys]
+    for column in columns:
+        require_same_length({"x": pairs.x.size, "by": len(column)})
+    return columns
+
+
+def _exactly(rows: Rows, columns: list[Any], scales: Scales, from_text: bool) -> tuple[list[Array], Lines]:
+    coded = keys.encode(columns, small=True)
+    used, slots = np.unique(coded.slots, return_inverse=True)
+    ranks, labels = keys.in_order([each[used] for each in coded.labels], _orders(columns), from_text)
+    codes = ranks[slots]
+    sizes = np.bincount(codes)
+    stops = np.cumsum(sizes)
+    return labels, exact.fit_runs(rows.take(np.argsort(codes, kind="stable")), stops - sizes, stops, scales)
+
+
+def _orders(columns: list[Any]) -> list[list[Any] | None]:
+    return [keys.category_order(column) for column in columns]
+
+
+def _parts(rows: Rows, units: Units, columns: list[Any], precise: bool) -> list[Part]:
+    scales, orders = rows.scales(units), _orders(columns)
+    if not rows.fit_words or not rows.size:
+        labels, lines = _exactly(rows, columns, (1, 1), False)
+        return [Part(labels, lines.shapes(), scales, units, orders)]
+    from leastline.bulk.kernel.groups import sum_groups
+
+    step = max(THREAD_ROWS, -(-rows.size // thread_count()))
+
+    def part(start: int) -> Part:
+        coded = keys.encode([keys.part(column, start, start + step) for column in columns])
+        shapes = sum_groups(rows.part(start, start + step), coded.codes, coded.first, coded.size, precise)
+        labels, used = coded.labels, shapes[:, N] + shapes[:, DROPPED] > 0
+        if not used.all():
+            labels, shapes = [column[used] for column in labels], shapes[used]
+        return Part(labels, shapes, scales, units, orders)
+
+    return map_in_threads(part, range(0, rows.size, step))
+
+
+def _labels(parts: Sequence[Part]) -> list[Array]:
+    return [keys.concatenated(column) for column in zip(*(part.labels for part in parts), strict=True)]
+
+
+def _in_order(parts: Sequence[Part], from_text: bool) -> Part:
+    return _by_slots(parts, *keys.in_order(_labels(parts), parts[0].orders, from_text))
+
+
+def _merge(parts: Sequence[Part]) -> Part:
+    return parts[0] if len(parts) == 1 else _by_slots(parts, *keys.ranked(_labels(parts)))
+
+
+def _by_slots(parts: Sequence[Part], slots: Array, labels: list[Array]) -> Part:
+    from leastline.bulk.kernel.calling import call
+    from leastline.bulk.kernel.merging import merge_shapes
+
+    filled = [part for part in parts if part.shapes[:, N].any()] or parts[:1]
+    if any(part.units != filled[0].units for part in filled):
+        raise InputError("x changes between dates and numbers. Give all dates or all numbers.")
+    scales = min(part.scales[0] for part in filled), min(part.scales[1] for part in filled)
+    shapes = np.zeros((len(labels[0]), FIELDS))
+    for part, own in zip(parts, _split(slots, parts), strict=True):
+        factors = (float(Fraction(mine) / finest) for mine, finest in zip(part.scales, scales, strict=True))
+        call(merge_shapes, (part.shapes, own, *factors), (shapes,))
+    return Part(labels, shapes, scales, filled[0].units, parts[0].orders)
+
+
+def _split(slots: Array, parts: Sequence[Part]) -> Iterator[Array]:
+    start = 0
+    for part in parts:
+        yield slots[start : (start := start + len(part.shapes))]

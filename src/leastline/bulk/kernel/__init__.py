@@ -1,0 +1,1 @@
+"""The compiled loops behind many fits. Importing any of them loads numba."""

@@ -1,0 +1,83 @@
+"""Numbering distinct keys by hashing, and ordering rows by group."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from leastline.bulk.kernel.calling import call
+from leastline.bulk.shapes import Array
+from leastline.core.kernel.compiling import inner
+
+# Odd, with bits as far from any pattern as can be: 2⁶⁴ over the golden ratio.
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+HALF = np.uint64(32)
+FIRST_BITS = 12
+
+
+@inner
+def _hash(keys: Array, row: int) -> np.uint64:
+    """Distinct for distinct keys of one word, since each step can be undone."""
+    mixed = np.uint64(0)
+    for place in range(keys.shape[1]):
+        mixed = (mixed ^ np.uint64(keys[row, place])) * GOLDEN
+        mixed ^= mixed >> HALF
+    return mixed * GOLDEN
+
+
+@inner
+def _same(keys: Array, row: int, other: int) -> bool:
+    differences = 0
+    for place in range(keys.shape[1]):
+        differences |= keys[row, place] != keys[other, place]
+    return differences == 0
+
+
+def number_rows(keys: Array, codes: Array) -> Array:
+    """Give equal rows equal codes, from 0, and return where each code first occurs."""
+    bits, count, row = FIRST_BITS, 0, 0
+    firsts = np.empty(len(keys), np.int64)
+    while True:
+        # Each entry is a hash and its code plus 1. The table is rebuilt, larger, when half full.
+        table, shift, mask = (
+            np.zeros((1 << bits, 2), np.uint64),
+            np.uint64(64 - bits),
+            np.uint64((1 << bits) - 1),
+        )
+        for code in range(count):
+            mixed = _hash(keys, firsts[code])
+            at = mixed >> shift
+            while table[at, 1]:
+                at = (at + np.uint64(1)) & mask
+            table[at, 0], table[at, 1] = mixed, code + 1
+        while row < len(keys) and 2 * count < len(table):
+            mixed = _hash(keys, row)
+            at = mixed >> shift
+            while table[at, 1] and not (
+                table[at, 0] == mixed
+                and (keys.shape[1] == 1 or _same(keys, row, firsts[int(table[at, 1]) - 1]))
+            ):
+                at = (at + np.uint64(1)) & mask
+            if not table[at, 1]:
+                firsts[count] = row
+                count += 1
+                table[at, 0], table[at, 1] = mixed, count
+            codes[row] = np.int64(table[at, 1]) - 1
+            row += 1
+        if row == len(keys):
+            return firsts[:count].copy()
+        bits += 2
+
+
+def number(keys: Array) -> tuple[Array, Array]:
+    """Codes and first positions for an array of any fixed width, compared by its bytes."""
+    word = next(size for size in (8, 4, 2, 1) if keys.itemsize % size == 0)
+    table = np.require(keys, None, "CA").view(f"u{word}").reshape(len(keys), -1)
+    codes = np.empty(len(keys), np.int32 if len(keys) < 1 << 31 else np.int64)
+    return codes, call(number_rows, (np.require(table, None, "A"),), (codes,))
+
+
+def place_rows(codes: Array, places: Array, order: Array) -> None:
+    """A stable counting sort. `places` starts as where each group begins."""
+    for row in range(codes.size):
+        order[places[codes[row]]] = row
+        places[codes[row]] += 1

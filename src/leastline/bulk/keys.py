@@ -1,0 +1,262 @@
+"""Keys of any kind become whole-number codes, and each code's label."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from leastline.bulk.shapes import Array
+from leastline.core.errors import InputError
+from leastline.inputs.arrays import library
+from leastline.inputs.values import MISSING_TYPES
+
+# Up to this many keys, sorting them is quicker than loading the kernel that hashes them.
+SORTED_KEYS = 100_000
+DENSE_SLOTS = 1024
+
+
+class Coded(NamedTuple):
+    """Row i has the labels at `codes[i] - first`, one array a key. Labels may repeat, or go unused."""
+
+    codes: Array
+    labels: list[Array]
+    first: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.labels[0])
+
+    @property
+    def slots(self) -> Array:
+        return np.subtract(self.codes, self.first, dtype=np.int64)
+
+
+def key_column(keys: Any, name: str = "by") -> Any:
+    """The keys as something that has a length and that `part` can slice."""
+    if library(keys) == "narwhals":
+        keys = keys.to_native()
+    if library(keys) in ("polars", "pyarrow", "pandas") or isinstance(keys, list):
+        return keys
+    if isinstance(keys, np.ma.MaskedArray):
+        return keys.tolist()
+    if hasattr(keys, "__array__") and np.ndim(keys) == 1:
+        return np.asarray(keys)
+    if isinstance(keys, str):
+        raise InputError(f"{name} is the text {keys[:60]!r}. To name a column, also give data=.")
+    if hasattr(keys, "__array__") or not isinstance(keys, Iterable) or isinstance(keys, Set | Mapping):
+        raise InputError(f"{name} must hold one key a row. For several keys, give a list of such columns.")
+    return list(keys)
+
+
+def part(keys: Any, start: int, stop: int) -> Any:
+    return getattr(keys, "iloc", keys)[start:stop]
+
+
+def category_order(keys: Any) -> list[Any] | None:
+    """The order that a categorical gives its own values, such as low, medium, high."""
+    dtype: Any = getattr(keys, "dtype", None)
+    return list(dtype.categories) if type(dtype).__name__ in ("CategoricalDtype", "Enum") else None
+
+
+def encode(columns: Sequence[Any], small: bool = False) -> Coded:
+    """With `small`, no kernel is loaded."""
+    coded = _encode(columns[0], small)
+    for column in columns[1:]:
+        other = _encode(column, small)
+        pairs = _from_array(coded.slots * other.size + other.slots, small)
+        mine, theirs = np.divmod(pairs.labels[0], other.size)
+        coded = pairs._replace(labels=[*(labels[mine] for labels in coded.labels), other.labels[0][theirs]])
+    return coded
+
+
+def _encode(keys: Any, small: bool) -> Coded:
+    if not len(keys):
+        return Coded(np.zeros(0, np.int64), [np.zeros(0, object)])
+    if isinstance(keys, np.ndarray):
+        return _from_array(keys, small)
+    reader = {"pandas": _from_pandas, "polars": _from_polars, "pyarrow": _from_arrow}.get(library(keys))
+    return reader(keys, small) if reader else _from_objects(keys)
+
+
+def _from_array(keys: Array, small: bool) -> Coded:
+    kind = keys.dtype.kind
+    if kind in "OTV":
+        return _from_objects(keys.tolist())
+    if kind in "iu":
+        low, high = int(keys.min()), int(keys.max())
+        if high - low < max(DENSE_SLOTS, len(keys) // 2) and high < 1 << 62:
+            return Coded(keys, [np.arange(low, high + 1).astype(keys.dtype)], low)
+    if small or not keys.itemsize:
+        labels, codes = np.unique(keys, return_inverse=True)
+    else:
+        from leastline.bulk.kernel.keys import number
+
+        codes, firsts = number(keys)
+        labels = keys[firsts]
+    return Coded(codes, [labels.astype(object) if kind in "US" else labels])
+
+
+def _from_objects(keys: Sequence[Any]) -> Coded:
+    try:
+        places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    except TypeError as error:
+        raise InputError(f"A key cannot be used ({error}). Give numbers, text, dates or tuples.") from None
+    return Coded(np.fromiter(map(places.__getitem__, keys), np.int64, len(keys)), [_objects(places)])
+
+
+def _objects(labels: Iterable[Any]) -> Array:
+    return np.fromiter((None if _is_missing(label) else label for label in labels), object)
+
+
+def _is_missing(label: Any) -> bool:
+    return type(label) is not str and (type(label).__name__ in MISSING_TYPES or label != label)
+
+
+def _from_pandas(keys: Any, small: bool) -> Coded:
+    if library(keys.dtype) == "numpy" and keys.dtype != object:
+        return _from_array(np.asarray(keys), small)
+    values = getattr(keys, "array", keys)
+    if hasattr(values, "categories"):
+        codes, labels = values.codes, values.categories
+    else:
+        codes, labels = sys.modules["pandas"].factorize(keys)
+    labels = np.asarray(labels if library(labels.dtype) == "numpy" else labels.astype(object))
+    if codes.min() >= 0:
+        return Coded(codes, [labels])
+    gap = np.array([None]).astype(labels.dtype if labels.dtype.kind in "fMm" else object)
+    return Coded(codes, [np.concatenate([gap, labels.astype(gap.dtype)])], -1)
+
+
+def _from_polars(keys: Any, small: bool) -> Coded:
+    polars, dtype = sys.modules["polars"], keys.dtype
+    if dtype == polars.String:
+        # Categories of its own, so that the labels are freed with it and the codes are dense.
+        keys = keys.cast(polars.Categorical(polars.Categories.random()))
+    physical = keys.to_physical()
+    if physical.dtype.is_float() or dtype in (polars.Date, polars.Datetime("ns"), polars.Datetime("us")):
+        return _from_array(keys.to_numpy(), small)
+    if not physical.dtype.is_integer() or physical.dtype in (polars.Int128, polars.UInt128):
+        return _from_objects(keys.to_list())
+    if not keys.null_count():
+        coded = _from_array(physical.to_numpy(), small)
+    else:
+        coded = encode([physical.fill_null(0).to_numpy(), keys.is_null().to_numpy().view("u1")], small)
+    if dtype.is_integer() and not keys.null_count():
+        return coded
+    if not dtype.is_integer():
+        # Only a code that occurs is sure to have a label.
+        rows = np.zeros(coded.size, np.int64)
+        rows[coded.slots] = np.arange(len(keys))
+        return coded._replace(labels=[np.fromiter(keys.gather(rows).to_list(), object)])
+    return coded._replace(labels=[np.where(coded.labels[1], np.array(None), coded.labels[0])])
+
+
+def _from_arrow(keys: Any, small: bool) -> Coded:
+    types, kind = sys.modules["pyarrow"].types, keys.type
+    plain_time = types.is_date(kind) or (types.is_timestamp(kind) and not kind.tz)
+    if plain_time or types.is_floating(kind) or (types.is_integer(kind) and not keys.null_count):
+        return _from_array(np.asarray(keys), small)
+    if types.is_nested(kind) or types.is_null(kind):
+        return _from_objects(keys.to_pylist())
+    coded = keys.dictionary_encode()
+    coded = coded.combine_chunks() if hasattr(coded, "chunks") else coded
+    labels, codes = coded.dictionary.to_pylist(), coded.indices
+    if codes.null_count:
+        codes = codes.cast("int64").fill_null(len(labels))
+        labels.append(None)
+    return Coded(codes.to_numpy(), [_objects(labels)])
+
+
+def ranked(labels: Sequence[Array], orders: Sequence[list[Any] | None] = ()) -> tuple[Array, list[Array]]:
+    """Each slot's place among the distinct labels, and those labels: sorted, with a missing one last."""
+    ranks = np.zeros(len(labels[0]), np.int64)
+    for place, column in enumerate(labels):
+        own = _ranks(column, orders[place] if orders else None)
+        ranks = np.unique(ranks * len(own) + own, return_inverse=True)[1] if place else own
+    chosen = np.zeros(ranks.max(initial=-1) + 1, np.int64)
+    chosen[ranks] = np.arange(len(ranks))
+    return ranks, [column[chosen] for column in labels]
+
+
+def _ranks(labels: Array, order: list[Any] | None) -> Array:
+    if labels.dtype != object and order is None:
+        return np.unique(labels, return_inverse=True)[1]
+    values = labels.tolist() if labels.dtype == object else list(labels)
+    distinct = [label for label in dict.fromkeys(values) if label is not None and not _is_missing(label)]
+    places = {label: place for place, label in enumerate(order or ())}
+    try:
+        distinct.sort(key=(lambda label: places.get(label, len(places))) if places else None)
+    except TypeError:
+        distinct.sort(key=lambda label: (type(label).__name__, str(label)))
+    rank = dict(zip(distinct, range(len(distinct)), strict=True)).get
+    return np.fromiter((rank(label, len(distinct)) for label in values), np.int64, len(values))
+
+
+def concatenated(parts: Sequence[Array]) -> Array:
+    """Labels from several batches, never forced into one type that would make two of them equal."""
+    filled = [labels for labels in parts if len(labels)] or list(parts[:1])
+    if len({labels.dtype.kind for labels in filled}) > 1:
+        filled = [_objects(labels.tolist()) for labels in filled]
+    return np.concatenate(filled)
+
+
+def tidy(labels: Array, from_text: bool = False) -> Array:
+    """Whole numbers and floats in arrays of their own type. A file's "7" is a number, but its "007" is not."""
+    if labels.dtype != object:
+        return labels
+    values = labels.tolist()
+    try:
+        if from_text and all(label is None or str(int(label)) == label for label in values):
+            values = [label and int(label) for label in values]
+    except ValueError:
+        return labels
+    kinds = set(map(type, values))
+    typed = np.array(values) if kinds in ({int}, {float}, {bool}) else None
+    exact = typed is not None and (kinds != {int} or typed.dtype.kind != "f")
+    return typed if typed is not None and exact else np.fromiter(values, object)
+
+
+def numeric_order(labels: Array) -> list[Any] | None:
+    """For a file's labels that all read as numbers, their order as numbers."""
+    try:
+        return (
+            sorted((label for label in labels if type(label) is str), key=lambda text: (float(text), text))
+            or None
+        )
+    except ValueError:
+        return None
+
+
+def in_order(labels: list[Array], orders: list[Any], from_text: bool) -> tuple[Array, list[Array]]:
+    """`ranked`, with the labels in their final form."""
+    labels = [tidy(column, from_text) for column in labels]
+    return ranked(labels, list(map(numeric_order, labels)) if from_text else orders)
+
+
+def encode_batches(batches: list[list[Any]], from_text: bool) -> Coded:
+    """The keys of several batches as one, in memory that the caller cannot change."""
+    small = sum(len(columns[0]) for columns in batches) <= SORTED_KEYS
+    parts = [encode(columns, small) for columns in batches]
+    offsets = np.cumsum([0, *(each.size for each in parts)])
+    codes = [
+        each._replace(first=each.first - int(offset)).slots
+        for each, offset in zip(parts, offsets, strict=False)
+    ]
+    labels = [
+        tidy(concatenated(column), from_text) for column in zip(*(each.labels for each in parts), strict=True)
+    ]
+    return Coded(codes[0] if len(codes) == 1 else np.concatenate(codes), labels)
+
+
+class ByRow(NamedTuple):
+    """One key for every row, written out only if it is asked for."""
+
+    labels: Array
+    slots: Array
+
+
+def by_row(coded: Coded) -> list[ByRow]:
+    return [ByRow(labels, coded.codes) for labels in coded.labels]

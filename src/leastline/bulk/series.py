@@ -1,0 +1,261 @@
+"""One line for each series along an axis of an array, which is never copied whole."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from leastline.bulk import exact
+from leastline.bulk.columns import GAP, Rows, prepared, require_per_used
+from leastline.bulk.shapes import FIELDS, Array, Lines, N, is_rough, require_unchanged
+from leastline.core.column import Column
+from leastline.core.errors import InputError
+from leastline.core.threads import map_in_threads
+from leastline.core.units import Units
+from leastline.inputs.arrays import library, to_column
+from leastline.inputs.sources import COPIED_ROWS, Pairs, Source
+
+# The values in a job that reads the array where it lies, and in one that must copy them.
+DIRECT_VALUES, COPIED_VALUES = 1 << 21, 1 << 17
+LEAST_SIDE_BY_SIDE = 512
+
+
+class Series(NamedTuple):
+    """`lines` are flat, in the order that `layout` gives the axes: the order of the array's own memory."""
+
+    lines: Lines
+    units: Units
+    layout: tuple[int, ...]
+    shape: tuple[int, ...]
+
+
+class _Grid(Source):
+    """x, y and weights as arrays of one shape with time last, or x and weights as one column for all."""
+
+    __slots__ = ("arrays", "asked", "axis", "layout", "length", "shape", "size")
+
+    def __init__(self, given: dict[str, Any], axis: int, asked: Units) -> None:
+        super().__init__({}, None)
+        y = given["y"]
+        others = [place for place in range(y.ndim) if place != axis]
+        others.sort(key=lambda place: -abs(y.strides[place]))
+        self.layout, self.axis, self.asked, self.length = tuple(others), axis, asked, y.shape[axis]
+        self.arrays = {
+            role: values.transpose(*others, axis)[None] if isinstance(values, np.ndarray) else values
+            for role, values in given.items()
+        }
+        self.shape = tuple(y.shape[place] for place in others)
+        self.size = math.prod(self.shape)
+
+    def rows(self, series: Array) -> tuple[Rows, Units]:
+        """A copy of some series, end to end."""
+        index = np.unravel_index(series, (1, *self.shape))
+        x, y, weights = (
+            _repeated(values, len(series)) if isinstance(values, Column) else
+            None if values is None else to_column(values[index].reshape(-1), role)
+            for role, values in self.arrays.items()
+        )  # fmt: skip
+        assert x and y
+        return prepared(Pairs(x, y, weights, None, series), self.asked, self)
+
+    def explain(self, bad: Any, pairs: Pairs) -> InputError:
+        series, time = divmod(bad.position, self.length)
+        place = dict(zip(self.layout, np.unravel_index(pairs.rows[series], self.shape), strict=True))
+        index = tuple(int(at) for _, at in sorted({**place, self.axis: time}.items()))
+        where = index if isinstance(self.arrays[bad.role], np.ndarray) else time
+        return InputError(f"{bad.role} at index {where} {bad.problem}.")
+
+
+def _repeated(column: Column, times: int) -> Column:
+    values, gaps = column[:2]
+    values = values * times if isinstance(values, list) else np.tile(values, times)
+    return column._replace(values=values, gaps=None if gaps is None else np.tile(gaps, times))
+
+
+def fit_series(x: Any, y: Any, axis: Any, weights: Any, asked: Units) -> Series:
+    y = _array(y, "y")
+    if not hasattr(axis, "__index__") or not -y.ndim <= axis < y.ndim:
+        raise InputError(
+            f"axis cannot be {axis!r} for y of shape {y.shape}. Give the axis that x runs along."
+        )
+    axis = int(axis) % y.ndim
+    x = np.arange(y.shape[axis]) if x is None else x
+    given = {"x": _beside(x, "x", y, axis), "y": y, "weights": _beside(weights, "weights", y, axis)}
+    if y.size <= COPIED_ROWS:
+        given = {role: values if values is None else values.copy() for role, values in given.items()}
+    grid = _Grid(given, axis, asked)
+    # Python objects may be anything, so all of them must be seen before their units are known.
+    objects = any(isinstance(values, np.ndarray) and values.dtype.kind in "OUT" for values in given.values())
+    small = objects or exact.is_small(y.size)
+    rows, units = grid.rows(np.arange(grid.size if small else 1))
+    require_per_used(asked, units)
+    if small:
+        starts = np.arange(grid.size) * grid.length
+        lines = exact.fit_runs(rows, starts, starts + grid.length, rows.scales(units))
+    else:
+        lines = _Summer(grid, rows).lines().scaled(rows.scales(units))
+    return Series(lines, units, grid.layout, grid.shape)
+
+
+def _array(values: Any, name: str) -> Array:
+    if isinstance(values, np.ma.MaskedArray):
+        return values
+    if library(values) in ("pandas", "polars") and hasattr(values, "columns"):
+        array = values.to_numpy()
+    else:
+        # numpy would round large integers to match a float beside them.
+        array = np.array(values, object) if isinstance(values, list | tuple) else np.asarray(values)
+    if array.dtype == object and array.size:
+        kinds = set(map(type, array.flat))
+        if kinds & {list, tuple, np.ndarray}:
+            raise InputError(f"The series in {name} differ in length. Fill the short ones with NaN or None.")
+        if kinds <= {float, np.float64, type(None)}:
+            return array.astype(float)
+    return np.asarray(array)
+
+
+def _beside(values: Any, name: str, y: Array, axis: int) -> Column | Array | None:
+    """One column for every series, or an array of y's shape."""
+    if values is None:
+        return None
+    nested = isinstance(values, list | tuple) and len(values) and np.ndim(values[0])
+    if nested or getattr(values, "ndim", 1) > 1:
+        values = _array(values, name)
+        lengthwise = tuple(size if place == axis else 1 for place, size in enumerate(y.shape))
+        if values.shape != lengthwise[-values.ndim :] or values.size != y.shape[axis]:
+            return _broadcast(values, name, y)
+    column = to_column(values, name)
+    if column.size != y.shape[axis]:
+        fitting = [place for place, size in enumerate(y.shape) if size == column.size]
+        advice = f"Try axis={fitting[0]}" if fitting else "Give one for each step of a series"
+        raise InputError(
+            f"{name} has {column.size:,} values, but y has {y.shape[axis]:,} along axis {axis}. {advice}."
+        )
+    return column
+
+
+def _broadcast(values: Array, name: str, y: Array) -> Array:
+    try:
+        return values if values.shape == y.shape else np.broadcast_to(values, y.shape)
+    except ValueError:
+        raise InputError(
+            f"{name} has shape {values.shape} and y has {y.shape}. Give one column, or an array of y's shape."
+        ) from None
+
+
+class _Summer:
+    """The compiled way. `first` is the first series, which shows what the shared columns are."""
+
+    def __init__(self, grid: _Grid, first: Rows) -> None:
+        self.grid, self.y = grid, grid.arrays["y"]
+        shared = not any(isinstance(grid.arrays[role], np.ndarray) for role in ("x", "weights"))
+        floats = self.y.dtype.kind == "f" and self.y.itemsize <= 8
+        narrow = floats or (self.y.dtype.kind in "iub" and self.y.itemsize < 8)
+        suits = shared and narrow and first.fit_words and grid.asked.y_transform is None
+        self.times = _times(first) if suits else None
+        self.direct = _as_blocks(self.y) if self.times else None
+
+    def lines(self) -> Lines:
+        shapes, n, lines = self._summed()
+
+        def precise() -> Array:
+            rough = np.flatnonzero(is_rough(shapes))
+            if not rough.size:
+                return shapes
+            require_unchanged(shapes, self._summed()[0])
+            mended = shapes.copy()
+            map_in_threads(lambda series: self._as_groups(series, mended, True), self._batches(rough))
+            return mended
+
+        return Lines(n, lines[0], lines[1], lines[2], precise)
+
+    def _batches(self, series: Array) -> list[Array]:
+        step = COPIED_VALUES // self.grid.length + 1
+        return [series[start : start + step] for start in range(0, len(series), step)]
+
+    def _summed(self) -> tuple[Array, Array, Array]:
+        from leastline.bulk.kernel.calling import call
+        from leastline.bulk.kernel.merging import read_lines
+
+        size, length = self.grid.size, self.grid.length
+        shapes, n, lines = np.zeros((size, FIELDS)), np.empty(size, np.int64), np.empty((3, size))
+        step = COPIED_VALUES // length + 1
+        if self.direct is not None:
+            step = max(DIRECT_VALUES // length + 1, LEAST_SIDE_BY_SIDE if self.direct.shape[2] > 1 else 1)
+
+        def job(start: int) -> None:
+            part = shapes[start : start + step]
+            if self.times:
+                self._in_place(start, part)
+            left = np.flatnonzero(np.isnan(part[:, N])) if self.times else np.arange(len(part))
+            for series in self._batches(start + left):
+                self._as_groups(series, shapes, False)
+            call(read_lines, (part, 2, start), (n, lines))
+
+        map_in_threads(job, range(0, size, step))
+        return shapes, n, lines
+
+    def _in_place(self, start: int, shapes: Array) -> None:
+        from leastline.bulk.kernel.calling import call
+        from leastline.bulk.kernel.series import sum_across, sum_along
+
+        assert self.times
+        stop = start + len(shapes)
+        if self.direct is None:
+            values = self.y[np.unravel_index(np.arange(start, stop), self.y.shape[:-1])]
+            values = np.ma.filled(values.astype(float, "C", copy=False), np.nan)
+            call(sum_along, (values, *self.times), (shapes,))
+        elif (width := self.direct.shape[2]) == 1:
+            call(sum_along, (self.direct[start:stop, :, 0], *self.times), (shapes,))
+        else:
+            for block in range(start // width, -(-stop // width)):
+                left, right = max(start, block * width), min(stop, (block + 1) * width)
+                given = (self.direct[block], *self.times, left - block * width)
+                call(sum_across, given, (shapes[left - start : right - start],))
+
+    def _as_groups(self, series: Array, shapes: Array, precise: bool) -> None:
+        from leastline.bulk.kernel.groups import sum_groups
+
+        rows, length, each = self.grid.rows(series)[0], self.grid.length, np.arange(len(series))
+        if rows.fit_words:
+            shapes[series] = sum_groups(rows, each.repeat(length), 0, len(series), precise)
+        else:
+            shapes[series] = exact.fit_runs(rows, each * length, (each + 1) * length).shapes()
+
+
+def _as_blocks(y: Array) -> Array | None:
+    """A view of y as `[block, time, series]`, if its memory is one run of floats in that order."""
+    if isinstance(y, np.ma.MaskedArray) or y.dtype not in (np.float32, np.float64) or not y.flags.aligned:
+        return None
+    for place in reversed(range(1, y.ndim)):
+        moved = np.moveaxis(y, -1, place)
+        blocks = math.prod(moved.shape[:place])
+        # A call for each of many narrow blocks would cost more than copying them.
+        if moved.flags.c_contiguous and (place == y.ndim - 1 or blocks == 1 or y.size // blocks > 4096):
+            return moved.reshape(blocks, y.shape[-1], -1)
+    return None
+
+
+def _times(first: Rows) -> tuple[Array, Array, Array] | None:
+    """x less a pivot for each block, the weights, and the pivots; None if they are too extreme for plain sums."""
+    from leastline.bulk.kernel import summing
+    from leastline.bulk.kernel.series import BLOCK
+
+    x, _, weights = first.words()
+    whole = x.dtype.kind == "i"
+    used = (x != GAP if whole else x == x) & (True if weights is None else weights > 0)
+    w = np.where(used, 1.0 if weights is None else weights, 0.0)
+    sizes = abs(x[used & (x != 0)])
+    if not (
+        sizes.max(initial=0) < (summing.MOST_WHOLE if whole else summing.MOST)
+        and sizes.min(initial=1) > summing.LEAST
+        and summing.LEAST_WEIGHT < w[used].min(initial=1) <= w.max(initial=1) < summing.MOST_WEIGHT
+    ):
+        return None
+    # Each pivot is the x that has half of its block's weight before it.
+    running = np.pad(w, (0, -len(w) % BLOCK)).reshape(-1, BLOCK).cumsum(1)
+    pivots = x[(2 * running >= running[:, -1:]).argmax(1) + np.arange(0, len(w), BLOCK)]
+    with np.errstate(invalid="ignore"):
+        return np.where(used, x - pivots.repeat(BLOCK)[: len(x)], 0.0), w, pivots

@@ -1,0 +1,72 @@
+"""How many fits are held: one row of ten doubles each, called its shape.
+
+A shape is the triangular factor of the pairs' covariance matrix: the SD of x, how far the line rises over
+that SD, and the root mean square residual. Nothing in it is squared, so it neither overflows nor loses the
+scatter of a near-perfect line, and two shapes merge by plane rotations (Chan, Golub and LeVeque's pairwise
+update, in the form of a QR factorisation). Each mean is the sum of two doubles, which holds any int64.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leastline.core.errors import InputError
+
+Array = NDArray[Any]
+# What turns the values of x and of y into the fit's units.
+Scales = tuple[Fraction | int, Fraction | int]
+
+N, DROPPED, WEIGHT, X, X_LOW, Y, Y_LOW, RUN, RISE, SCATTER = range(FIELDS := 10)
+# Plain sums of m rows about one of them are off by at most about m² ulps of the spread: 1e-11 for this many.
+PIECE_ROWS = 256
+# The share of y's variance that one such ulp spoils to the eighth digit, with some room.
+ROUGH = 3e-8
+
+
+class Lines(NamedTuple):
+    """What is wanted at once, and a call that gives the shapes, with their scatter right to 8 digits."""
+
+    n: Array
+    slope: Array
+    intercept: Array
+    r2: Array
+    shapes: Callable[[], Array]
+
+    def scaled(self, scales: Scales) -> Lines:
+        """In the fit's units, from the units in which the values were stored."""
+        if scales == (1, 1):
+            return self
+        by_x, by_y = map(float, scales)
+        factors = np.array([1, 1, 1, by_x, by_x, by_y, by_y, by_x, by_y, by_y])
+        with np.errstate(all="ignore"):
+            slope = self.slope * float(Fraction(scales[1]) / scales[0])
+            intercept = self.intercept if by_y == 1 else self.intercept * by_y
+        return Lines(self.n, slope, intercept, self.r2, lambda: self.shapes() * factors)
+
+
+def is_rough(shapes: Array) -> Array:
+    """Which lines are so nearly perfect that plain sums cannot give their scatter."""
+    n, rise, scatter = shapes[:, N], shapes[:, RISE], shapes[:, SCATTER]
+    return np.asarray((n > 2) & (scatter < abs(rise) * (np.minimum(n, PIECE_ROWS) * ROUGH**0.5)))
+
+
+def require_unchanged(before: Array, after: Array) -> None:
+    if before.shape != after.shape or not np.array_equal(before.view(np.int64), after.view(np.int64)):
+        raise changed()
+
+
+def changed() -> InputError:
+    return InputError("The data has changed since the lines were fitted. Fit them again, or fit a copy.")
+
+
+def refined(shapes: Array, summed: Callable[[bool], Array]) -> Array:
+    """`summed(precise)` goes over the data again, which only near-perfect lines need."""
+    if not is_rough(shapes).any():
+        return shapes
+    require_unchanged(shapes, summed(False))
+    return summed(True)

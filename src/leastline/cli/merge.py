@@ -1,0 +1,87 @@
+"""Fit one line to the pairs behind several files of sums, as saved by --save-sums."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import sys
+from pathlib import Path
+
+import leastline as ll
+from leastline.cli import questions
+from leastline.stored import MAX_CHARACTERS
+from leastline.sums import Sums
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="SUMS", help="files of saved sums, or - for standard input"
+    )
+    parser.add_argument(
+        "--ignore-names", action="store_true", help="merge sums whose columns have different names"
+    )
+    questions.add_question_options(parser)
+    # argparse would take a value such as -1e3 or -1,2 for an option, and has no public way to allow it.
+    parser._negative_number_matcher = re.compile(r"-[\d.]")
+
+
+def run(arguments: argparse.Namespace) -> None:
+    files = questions.input_files(arguments)
+    if not files:
+        raise ll.InputError("Name the sums to merge, as in 'leastline merge 2024.sums 2025.sums'.")
+    questions.check_outputs(arguments, files)
+    asked = questions.questions(arguments)
+    _refuse_repeats(files)
+    total = _merged({name: _read(name) for name in files}, arguments.ignore_names)
+    questions.show(ll.fit(total, through=questions.pair(arguments.through, "--through")), arguments, asked)
+
+
+def _refuse_repeats(files: list[str]) -> None:
+    seen: dict[object, str] = {}
+    for name in files:
+        try:
+            status = None if name == "-" else Path(name).stat()
+        except OSError as error:
+            raise ll.InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+        identity = status and (status.st_dev, status.st_ino)
+        if identity in seen:
+            which = (
+                f"{name} is named twice"
+                if seen[identity] == name
+                else f"{seen[identity]} and {name} are one file"
+            )
+            raise ll.InputError(f"{which}, so its pairs would count twice. Name it once.")
+        seen[identity] = name
+
+
+def _read(name: str) -> Sums:
+    try:
+        if name == "-":
+            return Sums.from_json(sys.stdin.buffer.read(MAX_CHARACTERS + 1))
+        with Path(name).open("rb") as file:
+            return Sums.from_json(file.read(MAX_CHARACTERS + 1))
+    except OSError as error:
+        raise ll.InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    except ll.InputError as error:
+        raise ll.InputError(f"{'Standard input' if name == '-' else name}: {error}") from None
+
+
+def _merged(parts: dict[str, Sums], ignore_names: bool) -> Sums:
+    total = Sums()
+    # The first file to use each pair of names. Sums made from bare arrays have no names to differ in.
+    named: dict[tuple[str | None, str | None], str] = {}
+    for name, sums in parts.items():
+        for names, other in named.items() if sums.n else ():
+            try:
+                parts[other] + sums
+            except ll.InputError as error:
+                raise ll.InputError(f"{other} and {name}: {error}") from None
+            if not ignore_names and any(a and b and a != b for a, b in zip(names, sums.names, strict=True)):
+                raise ll.InputError(
+                    f"{other} has {names[1]!r} on {names[0]!r}, but {name} has {sums.names[1]!r} on "
+                    f"{sums.names[0]!r}, so their units may differ. If they do not, add --ignore-names."
+                )
+        if sums.n:
+            named.setdefault(sums.names, name)
+        total += sums
+    return total

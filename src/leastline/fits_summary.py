@@ -1,0 +1,147 @@
+"""Many fits as a table to read, and as one JSON object."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leastline.explain.meaning import straight_names, time_meaning
+from leastline.explain.record import strict
+from leastline.explain.summary import level_text
+from leastline.hypotheses import USUAL_CHANCE, p_text
+from leastline.render.document import Block, Document, Grid, Heading, Paragraph
+from leastline.render.numbers import between, counted, figure, moment, share
+
+if TYPE_CHECKING:
+    from leastline.fits import Fits
+
+MOST_SHOWN, SHOWN_AT_EACH_END = 60, 8
+NO_KEY, UNDEFINED = "(no key)", "–"
+
+
+def title(fits: Fits) -> str:
+    origin = fits.origin
+    how = {
+        "groups": f"for each {' and '.join(origin.labels)}",
+        "windows": "in trailing windows",
+        "series": "for each series",
+    }
+    return f"Predicting {fits.y_name} from {fits.x_name}, {how[origin.kind]}"
+
+
+def summary(fits: Fits, level: float, at: Sequence[Any]) -> Document:
+    return Document(title(fits), [Heading(title(fits), 3), *_table(fits, level, at), *_remarks(fits)])
+
+
+def label_text(label: Any, missing: str = NO_KEY) -> str:
+    if isinstance(label, np.datetime64) and not np.isnat(label):
+        label = label.astype("M8[us]").item()
+    if label is None or label != label:
+        return missing
+    return moment(label) if isinstance(label, datetime) and not label.tzinfo else str(label)
+
+
+def _table(fits: Fits, level: float, at: Sequence[Any]) -> Iterator[Block]:
+    size = len(fits)
+    if not size:
+        return
+    shown = (
+        np.arange(size) if size <= MOST_SHOWN else np.r_[:SHOWN_AT_EACH_END, size - SHOWN_AT_EACH_END : size]
+    )
+    labels = fits.to_dict(()) or {
+        "index": np.arange(size) if fits.origin.row_index is None else fits.origin.row_index
+    }
+    missing = NO_KEY if fits.origin.kind == "groups" else UNDEFINED
+    cells = {name: [label_text(each, missing) for each in values[shown]] for name, values in labels.items()}
+    header, columns = list(cells), list(cells.values())
+
+    def add(name: str, write: Any, *arrays: Any) -> None:
+        values = zip(*(array.flat[shown].tolist() for array in arrays), strict=True)
+        header.append(name)
+        columns.append([UNDEFINED if math.isnan(each[0]) else write(*each) for each in values])
+
+    add("n", "{:,}".format, fits.n)
+    add("slope", figure, fits.slope)
+    add("intercept", figure, fits.intercept)
+    add("R²", lambda r2: share(Fraction(r2)), fits.r2)
+    # Windows are too many to work out every error for the sake of a few, and their tests would overlap.
+    if fits.origin.kind != "windows":
+        add(f"slope, {level_text(level)}", between, *fits.slope_interval(level))
+        add("p", lambda log10: p_text(log10).removeprefix("p ").removeprefix("= "), fits.log10_p_value)
+    for x in at:
+        add(f"at {x}", figure, fits.predict(x))
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if size > MOST_SHOWN:
+        rows.insert(SHOWN_AT_EACH_END, ["..."] * len(header))
+    yield Grid(header, rows)
+    if size > MOST_SHOWN:
+        how = "For all of them use --csv, --json or -o FILE (to_frame or write in Python)"
+        yield Paragraph(f"Showing {len(shown)} of {size:,} {fits.origin.kind}. {how}.", "note")
+
+
+def _remarks(fits: Fits) -> Iterator[Block]:
+    fit: Any = fits
+    kind, source, lineless = fits.origin.kind, fits.origin.source, int(np.isnan(fits.slope).sum())
+    if kind == "groups" and (verdict := slopes_verdict(fits)):
+        yield Paragraph(verdict, "result")
+    if fits.model != "linear":
+        yield Paragraph("Each line is of {1} on {0}.".format(*straight_names(fit)))
+    if fits.per:
+        yield Paragraph(time_meaning(fit).replace("In the equation,", f"Slopes are per {fits.per}:"))
+    if lineless:
+        reasons = f"too few pairs, an infinite value, or {fits.x_name} is constant"
+        yield Paragraph(f"No line for {lineless:,} of {len(fits):,} {kind}: {reasons}.", "note")
+    if kind != "windows" and (dropped := int(fits.dropped.sum())):
+        yield Paragraph(f"Dropped as missing or of zero weight: {counted(dropped, 'pair')}.", "note")
+    if source and (skipped := source.remarks().skipped):
+        yield Paragraph(f"Skipped: {'; '.join(skipped)}.", "note")
+
+
+def _can_compare(fits: Fits) -> bool:
+    return fits.origin.kind == "groups" and np.count_nonzero(~np.isnan(fits.slope)) > 1
+
+
+def slopes_verdict(fits: Fits, briefly: bool = False) -> str:
+    if not _can_compare(fits) or math.isnan((test := fits.compare()).p_value):
+        return ""
+    p = p_text(math.log10(test.p_value)) if test.p_value else "p = 0" if math.isinf(test.f) else "p < 1e-300"
+    evidence = f"F({test.df_between:,}, {test.df_within:,}) = {figure(test.f, 4)}, {p}"
+    if test.p_value < USUAL_CHANCE:
+        return f"The slopes differ by more than chance would give: {evidence}."
+    common = "" if briefly else f" Taken as parallel, the lines have slope {figure(test.common_slope)}."
+    return f"The slopes differ by no more than chance would give: {evidence}.{common}"
+
+
+def record(fits: Fits, columns: Sequence[str], level: float, at: Sequence[Any]) -> dict[str, Any]:
+    """The statistics are lists. `labels` holds what tells the lines apart, by column."""
+    source = fits.origin.source
+    labels = {name: list(map(_plain, values)) for name, values in fits.to_dict(()).items()}
+    content: dict[str, Any] = {name: getattr(fits, name) for name in ("x_name", "y_name", "model", "per")}
+    content |= {"weights": fits.units.weighting, "labels": labels}
+    if fits.origin.kind == "groups":
+        keys = list(labels.values())
+        content["keys"] = keys[0] if len(keys) == 1 else list(zip(*keys, strict=True))
+        content["level"] = level
+        content["slope_interval"] = np.transpose(fits.slope_interval(level)).tolist()
+    content |= {name: values.tolist() for name, values in fits.statistics(columns).items()}
+    content["predictions"] = [{"x": _plain(x), "y": fits.predict(x).tolist()} for x in at]
+    content["compare"] = fits.compare() if _can_compare(fits) else None
+    if source:
+        content |= source.remarks()._asdict()
+    return {name: strict(value) for name, value in content.items()}
+
+
+def _plain(label: Any) -> Any:
+    if isinstance(label, np.datetime64 | np.timedelta64 | date | timedelta):
+        return (
+            None
+            if label != label
+            else label_text(label).replace(" ", "T" if isinstance(label, np.datetime64) else " ")
+        )
+    label = label.item() if isinstance(label, np.generic) else label
+    return label if isinstance(label, str | int | float | None) else str(label)
