@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import sys
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from leastline.core.errors import InputError
 from leastline.core.moments import Tally
 from leastline.core.units import MODELS, Units, choice, weight_rule
+from leastline.inputs.arrays import library
 from leastline.inputs.gather import gather
 from leastline.inputs.sources import Progress, Source, open_source, reading_from
 
 PLAIN = Units()
+CLUSTERS = ("dask", "pyspark")
 
 
 class State(NamedTuple):
@@ -26,17 +29,34 @@ class State(NamedTuple):
 def open_request(
     x: Any, y: Any, data: Any, weights: Any, freq: Any, per: str | None, model: str, reading: dict[str, Any]
 ) -> tuple[Source, Units]:
-    if weights is None and per is None and model == "linear":
-        units = PLAIN
-    else:
-        rule = weight_rule(weights)
-        units = Units(choice("model", model, MODELS), rule or (None if weights is None else "column"), per)
-        if isinstance(weights, str) and not rule and data is None and y is not None:
-            raise InputError(
-                f"weights cannot be {weights!r}. Give values, '1/x', '1/x^2', or a column with data=."
-            )
-        weights = None if rule else weights
+    units = PLAIN
+    if weights is not None or per is not None or model != "linear":
+        units, weights = asked_units(weights, per, model, data is None and y is not None)
     return open_source(x, y, data, weights, freq, reading_from(reading), chunked=True), units
+
+
+def asked_units(weights: Any, per: str | None, model: str, are_values: bool) -> tuple[Units, Any]:
+    """The units, and the weights unless they are a rule. `are_values` says that no column can be named."""
+    rule = weight_rule(weights)
+    if isinstance(weights, str) and not rule and are_values:
+        raise InputError(
+            f"weights cannot be {weights!r}. Give values, '1/x', '1/x^2', or a column with data=."
+        )
+    units = Units(choice("model", model, MODELS), rule or (None if weights is None else "column"), per)
+    return units, None if rule else weights
+
+
+def cluster_is_loaded() -> bool:
+    return "dask" in sys.modules or "pyspark" in sys.modules
+
+
+def sum_on_cluster(x: Any, y: Any, data: Any, *options: Any) -> Sums | None:
+    """The sums of a Dask or Spark collection, or None for anything else."""
+    if library(x if data is None else data) not in CLUSTERS and library(y) not in CLUSTERS:
+        return None
+    from leastline.clustered import sums_of
+
+    return sums_of(x, y, data, *options)
 
 
 class Sums:
@@ -62,6 +82,8 @@ class Sums:
         **reading: Any,
     ) -> Sums:
         """Sum the pairs; the arguments are those of `fit`. Any number of pairs will do, even none."""
+        if cluster_is_loaded() and (sums := sum_on_cluster(x, y, data, weights, freq, per, model, reading)):
+            return sums
         source, units = open_request(x, y, data, weights, freq, per, model, reading)
         return cls(State(*gather(source, units, progress), source.names.get("x"), source.names.get("y")))
 
