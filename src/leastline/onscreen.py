@@ -24,7 +24,7 @@ from leastline.render.html import STYLESHEET
 from leastline.render.numbers import figure, moment
 from leastline.result import Fit
 
-__all__ = ["STYLESHEET", "Grid", "GridError", "chart_data", "columns_of", "figure", "grid_rows"]
+__all__ = ["STYLESHEET", "Grid", "GridError", "chart_data", "columns_of", "figure", "for_typist", "grid_rows"]
 
 SHADES = 5
 # The number by which the user knows a row, then its x and y as text.
@@ -35,6 +35,12 @@ class GridError(InputError):
     def __init__(self, problem: str, row: int, axis: str) -> None:
         super().__init__(f"Row {row}: {problem}")
         self.row, self.axis = row, axis
+
+
+def for_typist(error: InputError) -> str:
+    """An ambiguous value that was just typed needs retyping, not an option of the command."""
+    problem, ambiguous, _ = str(error).partition(" reads two ways.")
+    return f"{problem}{ambiguous} Write it like 1234.5 or 2024-03-01." if ambiguous else problem
 
 
 def columns_of(data: Any, **reading: Any) -> dict[str, list[str]]:
@@ -109,13 +115,11 @@ def _column(rows: Sequence[Row], axis: str) -> Column:
     values: list[Any] = []
     dated = None
     for row in rows:
-        text = row[1 if axis == "x" else 2].strip()
+        text = (row[1] if axis == "x" else row[2]).strip()
         try:
             value = None if cells.is_gap(text) else cells.parse_value(text)
         except InputError as error:
-            problem, ambiguous, _ = str(error).partition(" reads two ways.")
-            cure = " reads two ways. Write it like 1234.5 or 2024-03-01." if ambiguous else ""
-            raise GridError(problem + cure, row[0], axis) from None
+            raise GridError(for_typist(error), row[0], axis) from None
         if value is not None:
             is_date = not isinstance(value, int | Decimal)
             if dated not in (None, is_date):
@@ -129,11 +133,14 @@ def _column(rows: Sequence[Row], axis: str) -> Column:
 def chart_data(fit: Fit, kind: str, at: Sequence[Any]) -> dict[str, Any]:
     """What `Fit.plot` would draw, for JSON. A date is in days since 1970, and None breaks a curve."""
     drawn = chart(fit, kind, at, 0.95)
+    dots = [_plain(each) for each in drawn.dots]
+    if drawn.density:
+        dots = [*_shades(drawn.density), *(strays | {"opacity": 1} for strays in dots)]
     return {
         "x_label": drawn.x_label,
         "y_label": drawn.y_label,
         "dated": drawn.dated,
-        "dots": [_plain(each) for each in drawn.dots] + (_shades(drawn.density) if drawn.density else []),
+        "dots": dots,
         "curves": [_plain(each) for each in drawn.curves],
         "bands": [_plain(each) for each in drawn.bands],
         "marks": [_plain(each) for each in drawn.marks],

@@ -33,6 +33,7 @@ ACTIONS: dict[str, Action] = {
     "choices": lambda _: {**ll.choices(), "max_body": MAX_BODY, "max_rows": fits.MAX_ROWS},
     "fit": fits.fit,
     "fit-file": fits.take_away,
+    "pairs": fits.pairs,
     "by-eye": fits.by_eye,
     "solve": questions.solve,
     "check": questions.check,

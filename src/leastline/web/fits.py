@@ -7,8 +7,8 @@ import time
 from typing import Any
 
 import leastline as ll
-from leastline.onscreen import Grid, chart_data, columns_of, figure, grid_rows
-from leastline.web.messages import Asked, Download, Reply, blaming, problem
+from leastline.onscreen import Grid, chart_data, columns_of, figure, for_typist, grid_rows
+from leastline.web.messages import Asked, Download, FieldError, Reply, problem
 
 MAX_ROWS, MAX_PREDICTIONS, MAX_NAME = 2000, 20, 200
 # A small compressed file can unpack to any size.
@@ -44,6 +44,12 @@ def take_away(asked: Asked) -> Download:
     return Download.document("summary", format, line.summary(format, at=at))
 
 
+def pairs(asked: Asked) -> Reply:
+    """The grid's whole pairs as plain decimals, however they were typed, to be the givens of a question."""
+    rows = [row for row in grid_rows(_grid(asked).fit(), MAX_ROWS) or () if all(row[1:])]
+    return {"x": ", ".join(x for _, x, _ in rows), "y": ", ".join(y for _, _, y in rows)}
+
+
 def by_eye(asked: Asked) -> Reply:
     """Score the line through two places on the chart, given as [x1, y1, x2, y2]."""
     line, ends = _grid(asked).fit(), asked.get("line", list) or []
@@ -77,8 +83,12 @@ def _fitted(asked: Asked, found: Reply) -> ll.Fit:
         return grid.fit(**options)
     reading = _reading(asked.part("reading"))
     found["columns"] = columns_of(_file(asked), **reading)
-    x, y = _chosen(asked, found["columns"]["usable"])
-    found["names"] = [x, y]
+    x, y, usable = asked.get("x", str), asked.get("y", str), found["columns"]["usable"]
+    free = iter([name for name in usable if name not in (x, y)])
+    found["names"] = [x or next(free, None), y or next(free, None)]
+    if len(usable) > 2:
+        # The command would ask which are meant. The page shows the first two, ready to change.
+        x, y = found["names"]
     deadline = time.monotonic() + MAX_SECONDS
 
     def keep_time(_: float) -> None:
@@ -121,18 +131,13 @@ def _reading(asked: Asked) -> dict[str, Any]:
     }
 
 
-def _chosen(asked: Asked, usable: list[str]) -> tuple[str | None, str | None]:
-    """The command asks which of several columns is meant; the page shows the first two, ready to change."""
-    x, y = asked.get("x", str), asked.get("y", str)
-    free = iter([name for name in usable if name not in (x, y)])
-    return x or next(free, None), y or next(free, None)
-
-
 def _asked_places(asked: Asked, line: ll.Fit) -> list[str]:
     at = asked.texts("at")
-    with blaming("at"):
-        if len(at) > MAX_PREDICTIONS:
-            raise ll.InputError(f"Give up to {MAX_PREDICTIONS} values at a time.")
+    if len(at) > MAX_PREDICTIONS:
+        raise FieldError(f"Give up to {MAX_PREDICTIONS} values at a time.", "at")
+    try:
         for x in at:
             line.reach(x)
+    except ll.InputError as error:
+        raise FieldError(for_typist(error), "at") from None
     return at

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from leastline import InputError
@@ -12,6 +11,12 @@ from leastline import InputError
 MAX_JSON = 1 << 20
 Reply = dict[str, Any]
 SUFFIXES = {"text": "txt", "markdown": "md", "latex": "tex", "html": "html"}
+
+
+class FieldError(InputError):
+    def __init__(self, message: str, field: str) -> None:
+        super().__init__(message)
+        self.fields = (field,)
 
 
 class Download(NamedTuple):
@@ -64,22 +69,11 @@ class Asked:
     def whole(self, name: str) -> int | None:
         text = self.text(name).strip()
         if text and not (text.isdecimal() and len(text) < 20):
-            with blaming(name):
-                raise InputError("Give a whole number, such as 3.")
+            raise FieldError("Give a whole number, such as 3.", name)
         return int(text) if text else None
 
     def part(self, name: str) -> Asked:
         return Asked(self.get(name, dict) or {})
-
-
-@contextmanager
-def blaming(field: str) -> Iterator[None]:
-    """Bad input met in this block is the fault of one field."""
-    try:
-        yield
-    except InputError as error:
-        vars(error)["fields"] = (field,)
-        raise
 
 
 def problem(error: InputError) -> Reply:

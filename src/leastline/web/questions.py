@@ -39,8 +39,11 @@ def practice(asked: Asked) -> Reply:
 
 
 def worksheet(asked: Asked) -> Reply:
-    sheet, page = _sheet(asked, "html")
-    return {"seed": str(sheet.seed), "sheet": page.partition("<main>")[2].rpartition("</main>")[0]}
+    """A class's worth takes seconds to make, so unless `printing` it stops at the second version."""
+    if not asked.get("printing", bool) and (asked.whole("versions") or 0) > 2:
+        asked = Asked({**asked.fields, "versions": "2"})
+    page = _sheet(asked, "html")[1]
+    return {"sheet": page.partition("<main>")[2].rpartition("</main>")[0]}
 
 
 def worksheet_file(asked: Asked) -> Download:

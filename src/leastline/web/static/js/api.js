@@ -2,7 +2,8 @@
 
 import { byId, html } from "./dom.js";
 
-const UNREACHABLE = "leastline is not answering. Your work is kept: run “leastline serve” again if it has stopped.";
+const UNREACHABLE =
+  "leastline is not answering. Your work is kept: run “leastline serve” again if it has stopped.";
 const FAILED = "leastline met a fault of its own with that. Your work is kept; the terminal has the details.";
 
 async function post(action, fields, file, signal) {
@@ -21,7 +22,8 @@ function showTrouble(message, retry) {
   banner.lastChild.onclick = retry;
 }
 
-export const reportFailure = (error, retry) => showTrouble(error.message === FAILED ? FAILED : UNREACHABLE, retry);
+export const reportFailure = (error, retry) =>
+  showTrouble(error.message === FAILED ? FAILED : UNREACHABLE, retry);
 
 /**
  * A function that sends a request and gives its reply to `show`. A new request cancels an older one, so

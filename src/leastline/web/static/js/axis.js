@@ -1,7 +1,9 @@
 // One axis of a plot: its ticks, and the text of a value picked on it. Dates are days since 1970.
 
 const DAY = 86_400_000;
-const SECONDS = [1, 5, 15, 30, 60, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400, 172_800, 604_800, 1_209_600];
+const SECONDS = [
+  1, 5, 15, 30, 60, 300, 900, 1800, 3600, 10_800, 21_600, 43_200, 86_400, 172_800, 604_800, 1_209_600,
+];
 const MONTHS = [1, 2, 3, 6];
 
 const tidy = (value) => Number(value.toPrecision(15));
@@ -73,9 +75,18 @@ export class Axis {
     const format = new Intl.NumberFormat("en", {
       maximumSignificantDigits: 15,
       useGrouping: size >= 1e4,
-      notation: size >= 1e12 || size < 1e-4 ? "scientific" : size >= 1e6 && step >= size / 100 ? "compact" : "standard",
+      notation:
+        size >= 1e12 || size < 1e-4
+          ? "scientific"
+          : size >= 1e6 && step >= size / 100
+            ? "compact"
+            : "standard",
     });
-    const label = (value) => format.format(value || 0).replaceAll("-", "−").replace("E", "e");
+    const label = (value) =>
+      format
+        .format(value || 0)
+        .replaceAll("-", "−")
+        .replace("E", "e");
     return multiples(this.low, this.high, step).map((value) => [value, label(value)]);
   }
 

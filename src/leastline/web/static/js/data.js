@@ -12,13 +12,15 @@ export let data = null;
 function become(next) {
   if (next.file !== data?.file) keepFile(next.file);
   data = next;
-  keep("data", { ...data, file: Boolean(data.file) });
+  keep("data", { ...data, file: data.file?.size });
 }
 
 /** Take up the kept data, or else `otherwise`. */
 export async function restore(otherwise) {
   const kept = recall("data", otherwise);
-  const file = kept.file ? await recallFile() : null;
+  const stored = await recallFile();
+  // Another tab may have kept a different file since.
+  const file = stored && stored.size === kept.file ? stored : null;
   data = file || kept.rows ? { ...kept, file } : otherwise;
 }
 

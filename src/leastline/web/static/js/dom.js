@@ -12,7 +12,8 @@ function filled(element, attributes, children) {
   return element;
 }
 
-export const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+export const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -25,7 +26,8 @@ export function showRendered(element, markup) {
 
 export const capitalised = (text) => (/^[a-z]{2}/.test(text) ? text[0].toUpperCase() + text.slice(1) : text);
 
-export const options = (labels) => Object.entries(labels).map(([name, label]) => new Option(capitalised(label), name));
+export const options = (labels) =>
+  Object.entries(labels).map(([name, label]) => new Option(capitalised(label), name));
 
 export const field = (label, input, attributes = {}) =>
   html("label", { class: "field", ...attributes }, html("span", {}, ...[label].flat()), input);
@@ -43,7 +45,7 @@ export function fill(form, values) {
 
 /** Show a message, or hide its place if there is none. */
 export function say(element, message) {
-  element.textContent = message ?? "";
+  element.textContent = message || "";
   element.hidden = !message;
 }
 
@@ -67,7 +69,9 @@ export function blame(inputs, message) {
 /** Put an error beside the fields that it names, or else in `fallback`. With no error, clear both. */
 export function showProblem(form, error, fallback) {
   clearBlame(form);
-  const inputs = [...form.elements].filter((input) => error?.fields?.includes(input.name) && input.closest(".field"));
+  const inputs = [...form.elements].filter(
+    (input) => error?.fields?.includes(input.name) && input.closest(".field"),
+  );
   if (fallback) say(fallback, inputs.length ? "" : error?.message);
   if (!inputs.length) return;
   // A field that is typed in keeps its place: the note goes below its whole row.

@@ -15,7 +15,12 @@ const HANDLES = [
 ];
 const [LEFT, WHOLE, RIGHT] = HANDLES;
 const KEYS = { ArrowUp: 1, ArrowRight: 1, ArrowDown: -1, ArrowLeft: -1, PageUp: 10, PageDown: -10 };
-const PRAISE = [[0.98, "Bullseye!"], [0.85, "Very close."], [0.6, "Not far off."], [0, "There is room to do better."]];
+const PRAISE = [
+  [0.98, "Bullseye!"],
+  [0.85, "Very close."],
+  [0.6, "Not far off."],
+  [0, "There is room to do better."],
+];
 const UNTRIED = { heights: [0.5, 0.5], revealed: false };
 
 const view = byId("view-eye");
@@ -41,7 +46,10 @@ function squares() {
   });
   const few = drawn.length <= 100;
   const shapes = few ? drawn.map(([square]) => square) : [drawn.map(([square]) => square).join("")];
-  return [...shapes.map((d) => svg("path", { class: "square", d })), svg("path", { class: "error", d: drawn.map(([, error]) => error).join("") })];
+  return [
+    ...shapes.map((d) => svg("path", { class: "square", d })),
+    svg("path", { class: "error", d: drawn.map(([, error]) => error).join("") }),
+  ];
 }
 
 function shapes() {
@@ -52,7 +60,12 @@ function shapes() {
     setAttributes(element, { "aria-valuemin": low, "aria-valuenow": now, "aria-valuemax": high });
   }
   const yours = { x: [plot.x.low, plot.x.high], y: [0, 1].map((across) => plot.y.at(heightAt(across))) };
-  return [...squares(), plot.curve(yours, "yours"), ...(state.revealed ? [plot.curve(best, "best")] : []), plot.dots(points)];
+  return [
+    ...squares(),
+    plot.curve(yours, "yours"),
+    ...(state.revealed ? [plot.curve(best, "best")] : []),
+    plot.dots(points),
+  ];
 }
 
 function showPoints(reply) {
@@ -62,19 +75,33 @@ function showPoints(reply) {
   if (!points) return;
   best = reply.chart.curves[0];
   const x = new Axis(extent(points.x, 0.12), points.dated);
-  plot.show({ x, y: new Axis(extent([...points.y, ...best.y], 0.2)), labels: state.names }, shapes);
+  plot.show(
+    {
+      x,
+      y: new Axis(extent([...points.y, ...best.y], 0.2)),
+      labels: [reply.chart.x_label, reply.chart.y_label],
+    },
+    shapes,
+  );
   update();
 }
 
 function showScore({ error, yours, best, closeness, verdict }) {
   say(byId("eye-problem"), error?.message);
   if (error) return;
-  for (const [whose, line] of [["your", yours], ["best", best]]) {
+  for (const [whose, line] of [
+    ["your", yours],
+    ["best", best],
+  ]) {
     byId(`${whose}-sse`).value = line.sse;
     byId(`${whose}-equation`).textContent = line.equation;
   }
   byId("closeness").value = closeness;
-  byId("eye-verdict").replaceChildren(html("strong", {}, PRAISE.find(([least]) => closeness >= least)[1]), " ", verdict);
+  byId("eye-verdict").replaceChildren(
+    html("strong", {}, PRAISE.find(([least]) => closeness >= least)[1]),
+    " ",
+    verdict,
+  );
 }
 
 function update(dragging = false) {
@@ -83,7 +110,11 @@ function update(dragging = false) {
   byId("revealed").hidden = !state.revealed;
   byId("reveal").textContent = state.revealed ? "Hide it again" : "Reveal the best line";
   byId("reveal").classList.toggle("primary", !state.revealed);
-  showLegend(byId("eye-legend"), [["yours", "your line"], ["square", "error²"], ...(state.revealed ? [["best", "least-squares line"]] : [])]);
+  showLegend(byId("eye-legend"), [
+    ["yours", "your line"],
+    ["square", "error²"],
+    ...(state.revealed ? [["best", "least-squares line"]] : []),
+  ]);
   const line = [LEFT, RIGHT].flatMap(({ across }) => [plot.x.at(across), plot.y.at(heightAt(across))]);
   sendLine({ names: state.names, rows: state.rows, line }, { dragging });
 }
@@ -106,7 +137,12 @@ function grab(start) {
 }
 
 function addHandle(handle) {
-  const attributes = { role: "slider", tabindex: 0, "aria-label": handle.name, "aria-orientation": "vertical" };
+  const attributes = {
+    role: "slider",
+    tabindex: 0,
+    "aria-label": handle.name,
+    "aria-orientation": "vertical",
+  };
   handle.element = html("div", { class: handle === WHOLE ? "handle small" : "handle", ...attributes });
   handle.element.onkeydown = (event) => {
     if (!(event.key in KEYS) || event.altKey) return;
@@ -119,7 +155,8 @@ function addHandle(handle) {
 function load(next) {
   state = next;
   byId("eye-data").value = state.choice;
-  byId("eye-origin").textContent = state.choice === "own" ? "These are the points from Fit." : "These points are made up.";
+  byId("eye-origin").textContent =
+    state.choice === "own" ? "These are the points from Fit." : "These points are made up.";
   sendPoints({ names: state.names, rows: state.rows });
 }
 
@@ -141,7 +178,10 @@ async function chooseFresh() {
 export function start(shared) {
   examples = shared.examples;
   const select = byId("eye-data");
-  select.append(...examples.map(({ title }, place) => new Option(title, place)), new Option("Your data, from Fit", "own"));
+  select.append(
+    ...examples.map(({ title }, place) => new Option(title, place)),
+    new Option("Your data, from Fit", "own"),
+  );
   select.append(html("option", { value: "fresh", disabled: "", hidden: "" }, "New points"));
   select.onchange = () => choose(select.value);
   byId("eye-fresh").onclick = chooseFresh;
@@ -160,5 +200,6 @@ export function start(shared) {
 export function enter() {
   const own = currentPairs();
   byId("eye-data").querySelector("[value=own]").disabled = !own?.rows;
-  if (state.choice === "own" && own?.rows && JSON.stringify(own.rows) !== JSON.stringify(state.rows)) choose("own");
+  if (state.choice === "own" && own?.rows && JSON.stringify(own.rows) !== JSON.stringify(state.rows))
+    choose("own");
 }

@@ -2,7 +2,7 @@
 
 import { channel, offerDownloads } from "./api.js";
 import { canUndo, data, edit, nextRow, readsFile, replace, restore, undo, withCells } from "./data.js";
-import { byId, fill, html, say, showProblem, showRendered, valuesOf } from "./dom.js";
+import { afterPause, byId, fill, html, say, showProblem, showRendered, valuesOf } from "./dom.js";
 import { Grid } from "./grid.js";
 import { offerRemedies } from "./remedies.js";
 import { Scatter } from "./scatter.js";
@@ -23,7 +23,9 @@ function request() {
   const asked = settings();
   // A comma may be a decimal mark and a space may be inside a date, so neither parts values by itself.
   asked.at = asked.at.split(/[a-z:]/i.test(asked.at) ? ";" : /;|,?\s+/);
-  return readsFile() ? [{ ...asked, ...fileFields() }, data.file] : [{ ...asked, names: data.names, rows: data.rows }];
+  return readsFile()
+    ? [{ ...asked, ...fileFields() }, data.file]
+    : [{ ...asked, names: data.names, rows: data.rows }];
 }
 
 function refresh({ dragging, typed } = { typed: true }) {
@@ -43,9 +45,18 @@ function showData() {
 
 function show(reply, asked) {
   const { chart, points, error, summary } = reply;
+  // A half-typed cell should not wipe the picture: it fades until the cell is mended.
+  byId("fit-plot").inert = Boolean(error?.row);
+  if (error?.row) {
+    view.classList.add("unanswered");
+    return showError(error, false);
+  }
   if (!asked.rows) {
     const columns = reply.columns ? { ...reply.columns, chosen: reply.names } : data.columns;
-    replace({ ...data, columns, names: (reply.rows && reply.names) || data.names, rows: reply.rows ?? null }, true);
+    replace(
+      { ...data, columns, names: (reply.rows && reply.names) || data.names, rows: reply.rows ?? null },
+      true,
+    );
     showData();
   }
   scatter.show(chart, chart && asked.kind === "residuals" ? null : points, data.names);
@@ -53,24 +64,33 @@ function show(reply, asked) {
   if (summary || !asked.rows) byId("per-field").hidden = !reply.per && !asked.per;
   showRendered(byId("summary"), summary ?? "");
   if (summary && !data.rows) {
-    byId("summary").append(html("p", { class: "hint" }, `The grid takes up to ${mostRows.toLocaleString("en")} rows of numbers or dates, so these points cannot be edited here.`));
+    byId("summary").append(
+      html(
+        "p",
+        { class: "hint" },
+        `The grid takes up to ${mostRows.toLocaleString("en")} rows of numbers or dates, so these points cannot be edited here.`,
+      ),
+    );
   }
   byId("fit-away").hidden = !summary;
   byId("show-working").hidden = !data.rows || Boolean(reply.per) || asked.model !== "linear";
   showError(error, !asked.rows && !summary);
-  for (const paragraph of view.querySelectorAll(".warning, .note, .problem:not(.blame)")) offerRemedies(paragraph, remedy);
+  for (const paragraph of view.querySelectorAll(".warning, .note, .problem:not(.blame)"))
+    offerRemedies(paragraph, remedy);
 }
 
 /** Each error goes beside what can put it right. */
 function showError(error, ofFile) {
-  const placed = error?.fields?.includes("at");
-  showProblem(options, error);
+  const placed = error?.fields?.some((name) => ["at", "skip"].includes(name));
+  for (const form of [options, byId("reading")]) showProblem(form, error);
   grid.showProblem(error);
-  say(byId("source-problem"), ofFile && error?.message);
-  const waiting = data.rows?.filter(([, x, y]) => x.trim() && y.trim()).length < 2 && !error?.row;
-  const message = waiting ? "Give at least two pairs, and the line will appear." : error?.message;
-  say(byId("fit-problem"), !ofFile && !placed && message);
-  byId("fit-problem").classList.toggle("calm", waiting);
+  say(byId("source-problem"), ofFile && !placed && error?.message);
+  const tooFew = data.rows?.filter(([, x, y]) => x.trim() && y.trim()).length < 2;
+  const advice = error?.row
+    ? `Correct row ${error.row} of the grid, and the line will follow.`
+    : tooFew && "Give at least two pairs, and the line will appear.";
+  say(byId("fit-problem"), !ofFile && !placed && (advice || error?.message));
+  byId("fit-problem").classList.toggle("calm", Boolean(advice));
 }
 
 function remedy(name, value) {
@@ -105,18 +125,19 @@ const editor = {
     edit({ rows: data.rows.filter(([number]) => !numbers.includes(number)) });
     refresh(how);
   },
-  rename(names) {
-    edit({ names });
+  rename(names, continues) {
+    edit({ names }, continues);
     refresh();
   },
-  /** Put one pasted column in the grid, from a row down; a first line of words is its name. False if it will not fit. */
-  fillDown(first, axis, lines) {
-    const names = [...data.names];
-    if (/\p{L}/u.test(lines[0]) && !/^\W*\d|\d{4}/.test(lines[0])) names["xy".indexOf(axis)] = lines.shift();
+  /** Put pasted cells in the grid, from a row down. A first line of words is names. False if they will not fit. */
+  fillDown(first, lines) {
+    const isName = (text) => /\p{L}/u.test(text) && !/^\W*\d|\d{4}/.test(text);
+    const heads = lines.length > 1 && Object.values(lines[0]).every(isName) ? lines.shift() : {};
     const numbers = data.rows.map(([number]) => number).filter((number) => number >= first);
     if (data.rows.length - numbers.length + lines.length > mostRows) return false;
     const numberAt = (place) => numbers[place] ?? nextRow() + place - numbers.length;
-    edit({ names, rows: lines.reduce((rows, text, place) => withCells(rows, numberAt(place), { [axis]: text }), data.rows) });
+    const rows = lines.reduce((filled, cells, place) => withCells(filled, numberAt(place), cells), data.rows);
+    edit({ names: [heads.x ?? data.names[0], heads.y ?? data.names[1]], rows });
     refresh();
     return true;
   },
@@ -139,13 +160,18 @@ export async function start(shared) {
     refresh();
     if (fresh?.focus) grid.focus();
   });
-  options.oninput = plotKind.oninput = () => refresh();
+  // A file too long for the grid is slow to fit again, so typing is given time to finish.
+  const refreshSoon = afterPause(refresh);
+  options.oninput = plotKind.oninput = () => (data.rows ? refresh : refreshSoon)();
   byId("undo").onclick = takeBack;
   addEventListener("keydown", (event) => {
     const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
     if (isUndo && !view.hidden && !event.target.matches("input, textarea")) takeBack();
   });
-  byId("show-working").onclick = () => offerPairs(data.names, data.rows, request()[0].at[0]);
+  const sendPairs = channel("pairs", byId("show-working"), ({ error, x, y }) =>
+    error ? showError(error, false) : offerPairs(data.names, { x, y, at_x: request()[0].at[0] }),
+  );
+  byId("show-working").onclick = () => sendPairs({ names: data.names, rows: data.rows });
   offerDownloads(byId("fit-away"), "fit-file", request, (error) => showError(error, false));
   refresh();
 }

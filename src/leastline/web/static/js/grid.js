@@ -3,11 +3,14 @@
 import { blame, byId, clearBlame, html, textInput } from "./dom.js";
 
 const AXES = ["x", "y"];
+const SEVERAL_CELLS = /[\t;|]|\d,? +[-\d]+(?![\d:])/;
 const DOWN = { Enter: 1, ArrowDown: 1, ArrowUp: -1 };
 
 export class Grid {
   #host = byId("grid");
-  #names = AXES.map((axis) => textInput({ "aria-label": `Name of ${axis}`, placeholder: axis, maxlength: 200 }));
+  #names = AXES.map((axis) =>
+    textInput({ "aria-label": `Name of ${axis}`, placeholder: "name", maxlength: 200 }),
+  );
   #body = html("div", { class: "grid-body" });
   #lines = new Map();
   #typingIn = null;
@@ -16,14 +19,19 @@ export class Grid {
   constructor(editor) {
     const heads = AXES.map((axis, place) => html("label", {}, html("i", {}, axis), this.#names[place]));
     this.#host.append(html("div", { class: "grid-row grid-head" }, html("span"), ...heads), this.#body);
-    for (const input of this.#names) input.oninput = () => editor.rename(this.#names.map((name) => name.value));
     const rowOf = (event) => Number(event.target.parentElement.dataset.row);
-    this.#body.addEventListener("input", (event) => {
+    this.#host.addEventListener("input", (event) => {
       const cell = event.target;
-      editor.move(rowOf(event), { [cell.name]: cell.value }, { continues: this.#typingIn === cell, typed: true });
+      const continues = this.#typingIn === cell;
       this.#typingIn = cell;
+      if (cell.name) editor.move(rowOf(event), { [cell.name]: cell.value }, { continues, typed: true });
+      else
+        editor.rename(
+          this.#names.map((name) => name.value),
+          continues,
+        );
     });
-    this.#body.addEventListener("focusin", (event) => {
+    this.#host.addEventListener("focusin", (event) => {
       this.#typingIn = null;
       editor.point(rowOf(event));
     });
@@ -33,10 +41,8 @@ export class Grid {
     this.#body.addEventListener("keydown", (event) => this.#press(event));
     this.#body.addEventListener("paste", (event) => {
       const lines = event.clipboardData.getData("text/plain").trimEnd().split(/\r?\n/);
-      // Anything wider than one column is left to be read as a table of its own.
-      if (lines.length < 2 || lines.some((line) => /[\t;|]|\d,? +[-\d]+(?![\d:])/.test(line))) return;
-      if (lines.some((line) => line.includes(",")) && event.target.name === "x") return;
-      if (editor.fillDown(rowOf(event), event.target.name, lines)) event.preventDefault();
+      const cells = pastedCells(lines, event.target);
+      if (cells && editor.fillDown(rowOf(event), cells)) event.preventDefault();
     });
   }
 
@@ -87,12 +93,30 @@ export class Grid {
   }
 }
 
+/** A paste as cells to fill down from this one; or null if it is one value, or a table to be read afresh. */
+function pastedCells(lines, cell) {
+  const pairs = lines.map((line) => line.split("\t"));
+  const startsAfresh = lines.length > 1 && !cell.parentElement.previousElementSibling;
+  if (pairs.every((pair) => pair.length === 2) && !startsAfresh) return pairs.map(([x, y]) => ({ x, y }));
+  // Beside a column of x, 1,5 is one number; by itself it may be a pair.
+  const isWide = (line) => SEVERAL_CELLS.test(line) || (cell.name === "x" && line.includes(","));
+  return lines.length < 2 || lines.some(isWide) ? null : lines.map((line) => ({ [cell.name]: line }));
+}
+
 function setValue(input, text) {
   if (input.value !== text) input.value = text;
 }
 
 function newLine(number) {
-  const cells = AXES.map((axis) => textInput({ name: axis, "aria-label": `${axis} in row ${number}`, enterkeyhint: "next" }));
+  const cells = AXES.map((axis) =>
+    textInput({ name: axis, "aria-label": `${axis} in row ${number}`, enterkeyhint: "next" }),
+  );
   const remove = html("button", { class: "quiet", tabindex: -1, "aria-label": `Remove row ${number}` }, "×");
-  return html("div", { class: "grid-row", "data-row": number }, html("span", {}, String(number)), ...cells, remove);
+  return html(
+    "div",
+    { class: "grid-row", "data-row": number },
+    html("span", {}, String(number)),
+    ...cells,
+    remove,
+  );
 }

@@ -14,7 +14,12 @@ export class Plot {
 
   constructor(host) {
     this.host = host;
-    this.root = svg("svg", { "aria-hidden": "true", preserveAspectRatio: "xMidYMid meet" }, this.#frame, this.#window);
+    this.root = svg(
+      "svg",
+      { "aria-hidden": "true", preserveAspectRatio: "xMidYMid meet" },
+      this.#frame,
+      this.#window,
+    );
     host.append(this.root);
     new ResizeObserver(() => this.redraw()).observe(host);
   }
@@ -31,13 +36,13 @@ export class Plot {
     const { clientWidth: width, clientHeight: height } = this.host;
     if (!this.#described || !width) return;
     this.em = parseFloat(getComputedStyle(this.host).fontSize);
-    const yTicks = this.y.ticks(Math.max(3, height / (4 * this.em)));
+    const yTicks = this.y.ticks(Math.max(3, height / (3.5 * this.em)));
     const widest = Math.max(2, ...yTicks.map(([, label]) => label.length));
     this.left = Math.round((widest * 0.64 + 0.9) * this.em);
     this.top = Math.round(2 * this.em);
     this.width = Math.max(1, width - this.left - this.em);
     this.height = Math.max(1, height - this.top - 3.2 * this.em);
-    setAttributes(this.root, { viewBox: `0 0 ${width} ${height}` });
+    setAttributes(this.root, { viewBox: `0 0 ${width} ${height}`, "font-size": this.em });
     const box = { x: this.left, y: this.top, width: this.width, height: this.height };
     setAttributes(this.#window, { ...box, viewBox: Object.values(box).join(" ") });
     this.#frame.replaceChildren(...this.#frameShapes(this.#xTicks(), yTicks));
@@ -45,7 +50,7 @@ export class Plot {
   }
 
   #xTicks() {
-    const roomy = this.x.ticks(Math.max(3, this.width / (4.5 * this.em)));
+    const roomy = this.x.ticks(Math.max(3, this.width / (3.5 * this.em)));
     const widest = Math.max(1, ...roomy.map(([, label]) => label.length));
     const room = this.width / ((widest * 0.64 + 1.5) * this.em);
     return roomy.length <= room ? roomy : this.x.ticks(Math.max(2, room));
@@ -86,11 +91,16 @@ export class Plot {
   /** The values at some pixels, kept within the frame. */
   valuesAt([across, down]) {
     const within = (share) => Math.max(0.01, Math.min(0.99, share));
-    return [this.x.at(within((across - this.left) / this.width)), this.y.at(within(1 - (down - this.top) / this.height))];
+    return [
+      this.x.at(within((across - this.left) / this.width)),
+      this.y.at(within(1 - (down - this.top) / this.height)),
+    ];
   }
 
   #steps(x, y) {
-    return x.flatMap((each, place) => (each === null || y[place] === null ? [] : `${this.px(each)} ${this.py(y[place])}`));
+    return x.flatMap((each, place) =>
+      each === null || y[place] === null ? [] : `${this.px(each)} ${this.py(y[place])}`,
+    );
   }
 
   #path(kind, steps, joint, end = "") {
@@ -119,7 +129,10 @@ export class Plot {
   /** Words beside a point, on whichever side has room. */
   label(x, y, words) {
     const onLeft = this.x.share(x) > 0.7;
-    const place = { x: this.px(x) + (onLeft ? -1 : 1) * this.em, y: this.py(y) + (this.y.share(y) < 0.1 ? -0.7 : 1.3) * this.em };
+    const place = {
+      x: this.px(x) + (onLeft ? -1 : 1) * this.em,
+      y: this.py(y) + ((onLeft && this.y.share(y) < 0.95) || this.y.share(y) < 0.1 ? -0.5 : 1.3) * this.em,
+    };
     return svg("text", { ...place, class: `label ${onLeft ? "end" : ""}` }, words);
   }
 }

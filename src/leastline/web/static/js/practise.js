@@ -25,7 +25,12 @@ function fresh() {
 
 function answerField([name, label]) {
   const input = textInput({ name, value: state.typed[name] ?? "", "aria-describedby": `mark-${name}` });
-  return html("div", { class: "answer" }, field(capitalised(label), input), html("p", { id: `mark-${name}`, role: "status" }));
+  return html(
+    "div",
+    { class: "answer" },
+    field(capitalised(label), input),
+    html("p", { id: `mark-${name}`, role: "status" }),
+  );
 }
 
 function show(reply) {
@@ -45,7 +50,8 @@ function show(reply) {
   }
   byId("mark").classList.toggle("primary", !allRight);
   byId("next-question").classList.toggle("primary", allRight);
-  byId("tally").textContent = `${allRight ? "All right! " : ""}${state.solved ? `${state.solved} solved so far.` : ""}`;
+  byId("tally").textContent =
+    `${allRight ? "All right! " : ""}${state.solved ? `${state.solved} solved so far.` : ""}`;
   byId("practice-steps").hidden = !reply.steps;
   byId("give-up").textContent = reply.steps ? "Hide solution" : "Show solution";
   steps.show(reply.steps ?? []);

@@ -20,7 +20,8 @@ const REMEDIES = [
   [/^--errors newey-west$/, () => ["Newey-West errors", "errors", "newey-west"]],
   [/^-x and -y$/, () => ["the lists of columns", "x"]],
 ];
-const OPTION = /(-x and -y|--[a-z-]+(?: (?:point|comma|none|exp|hc3|newey-west|-?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?)\b)?)/i;
+const OPTION =
+  /(-x and -y|--[a-z-]+(?: (?:point|comma|none|exp|hc3|newey-west|-?\d+(?:[.,]\d+)*(?:e[-+]?\d+)?)\b)?)/i;
 
 function asButton(option, apply) {
   const [pattern, describe] = REMEDIES.find(([each]) => each.test(option)) ?? [];

@@ -25,7 +25,11 @@ export class Scatter {
   constructor(editor) {
     this.editor = editor;
     const host = this.#plot.host;
-    onDrag(host, (event) => this.#grab(event), () => (this.#dragging = false));
+    onDrag(
+      host,
+      (event) => this.#grab(event),
+      () => this.#release(),
+    );
     host.addEventListener("pointermove", (event) => host.classList.toggle("near", this.#near(event) >= 0));
     host.addEventListener("dblclick", (event) => {
       if (this.#near(event) < 0) this.#add(this.#plot.valuesAt(this.#plot.pixelsOf(event)));
@@ -60,8 +64,13 @@ export class Scatter {
     const labels = chart ? [chart.x_label, chart.y_label] : (names ?? ["x", "y"]);
     const described = { x: axis("x", (chart ?? points)?.dated), y: axis("y"), labels };
     this.#plot.show(described, (plot) => this.#shapes(plot));
-    const keyed = (list, kind) => list.filter((layer) => layer.label).map((layer) => [kind(layer), layer.label]);
-    showLegend(byId("legend"), [...keyed(curves, curveKind), ...keyed(bands, bandKind), ...keyed(marks, markKind)]);
+    const keyed = (list, kind) =>
+      list.filter((layer) => layer.label).map((layer) => [kind(layer), layer.label]);
+    showLegend(byId("legend"), [
+      ...keyed(curves, curveKind),
+      ...keyed(bands, bandKind),
+      ...keyed(marks, markKind),
+    ]);
     this.#showTools();
   }
 
@@ -117,6 +126,8 @@ export class Scatter {
     const [plot, place] = [this.#plot, this.#near(start)];
     this.choose(place < 0 ? null : this.#points.rows[place]);
     if (place < 0) return null;
+    // An equation that wrapped to a new line would push the plot from under the hand.
+    byId("equation").style.height = `${byId("equation").offsetHeight}px`;
     const from = [plot.px(this.#points.x[place]), plot.py(this.#points.y[place])];
     return (event) => {
       const shift = [event.clientX - start.clientX, event.clientY - start.clientY];
@@ -127,6 +138,11 @@ export class Scatter {
       this.#dragging = true;
       this.#move({ x: plot.x.snapped(x), y: plot.y.snapped(y) }, continues);
     };
+  }
+
+  #release() {
+    this.#dragging = false;
+    byId("equation").style.height = "";
   }
 
   #move(values, continues) {
@@ -154,7 +170,9 @@ export class Scatter {
   #addInGap() {
     const { x, y } = this.#plot;
     const isTaken = (share) =>
-      this.#points?.x.some((value, at) => Math.hypot(x.share(value) - share, y.share(this.#points.y[at]) - 0.5) < 0.04);
+      this.#points?.x.some(
+        (value, at) => Math.hypot(x.share(value) - share, y.share(this.#points.y[at]) - 0.5) < 0.04,
+      );
     this.#add([x.at([0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8].find((share) => !isTaken(share)) ?? 0.5), y.at(0.5)]);
   }
 

@@ -15,15 +15,17 @@ function request() {
 
 function refresh() {
   // The sheet on screen, its key and its downloads must all come from one seed.
-  if (!form.elements.seed.value.trim() && document.activeElement !== form.elements.seed) fill(form, { seed: freshSeed() });
+  if (!form.elements.seed.value.trim() && document.activeElement !== form.elements.seed)
+    fill(form, { seed: freshSeed() });
   keep("sheets", request());
   if (form.elements.seed.value.trim()) send(request());
 }
 
-function show({ error, sheet }) {
+function show({ error, sheet }, asked) {
   showProblem(form, error, byId("sheet-problem"));
   byId("sheet").classList.toggle("unanswered", Boolean(error));
   if (sheet) showRendered(byId("sheet"), sheet);
+  if (sheet && asked.printing) print();
 }
 
 export function start({ choices }) {
@@ -37,10 +39,16 @@ export function start({ choices }) {
   const refreshSoon = afterPause(refresh);
   form.oninput = ({ target }) => (target.type === "text" ? refreshSoon : refresh)();
   form.elements.seed.onblur = ({ target }) => target.value.trim() || refresh();
+  byId("print-sheet").onclick = () => send({ ...request(), printing: true });
   byId("new-sheet").onclick = () => {
     fill(form, { seed: freshSeed() });
     refresh();
   };
-  offerDownloads(byId("sheet-away"), "worksheet-file", () => [request()], (error) => show({ error }));
+  offerDownloads(
+    byId("sheet-away"),
+    "worksheet-file",
+    () => [request()],
+    (error) => show({ error }),
+  );
   refresh();
 }

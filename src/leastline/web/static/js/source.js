@@ -8,7 +8,11 @@ const view = byId("view-fit");
 const LISTS = ["missing", "drop"];
 const PASTED = "the pasted text";
 
-export const fromExample = ({ title, names, rows }) => ({ origin: `${title}. The data is made up.`, names, rows });
+export const fromExample = ({ title, names, rows }) => ({
+  origin: `${title}. The data is made up.`,
+  names,
+  rows,
+});
 
 /** The fields of a request to fit the file. */
 export function fileFields() {
@@ -26,14 +30,18 @@ export class Source {
     this.#offerExamples(examples);
     this.#offerFiles();
     this.#offerPasting();
-    byId("blank").onclick = () => this.#load({ origin: "Type a pair in each row.", names: ["x", "y"], rows: [] }, { focus: true });
+    byId("blank").onclick = () =>
+      this.#load({ origin: "Type a pair in each row.", names: ["", ""], rows: [] }, { focus: true });
     const reread = afterPause(() => this.#reread());
     form.oninput = ({ target }) => (target.matches("select") ? this.#reread(target.name) : reread());
   }
 
   show() {
     const { file, origin, edited, columns, reading, names } = data;
-    byId("origin").textContent = origin + (edited && file ? " Edited here; the original is unchanged." : "");
+    const guessed =
+      columns?.usable.length > 2 && !reading.x ? " It has several columns: choose x and y." : "";
+    byId("origin").textContent =
+      origin + (edited && file ? " Edited here; the original is unchanged." : guessed);
     form.hidden = !file;
     this.#showPasted();
     if (!file) return;
@@ -66,14 +74,18 @@ export class Source {
   #loadFile(file, name, pasted = false) {
     const origin = pasted ? "From the pasted text." : `From ${name}.`;
     if (pasted) this.#pastedFile = file;
-    if (this.#fits(file, name)) this.#load({ origin, file, name, pasted, reading: {}, names: ["x", "y"], rows: null });
+    if (this.#fits(file, name))
+      this.#load({ origin, file, name, pasted, reading: {}, names: ["x", "y"], rows: null });
   }
 
   #fits(file, name) {
     // The rest of a request needs a little room too.
     if (file.size < this.limit - 2 ** 16) return true;
     const command = `leastline fit ${name === PASTED ? "FILE" : JSON.stringify(name)} --report report.html`;
-    say(byId("source-problem"), `The page takes up to ${this.limit / 2 ** 20} MB. The command takes any size: ${command}`);
+    say(
+      byId("source-problem"),
+      `The page takes up to ${this.limit / 2 ** 20} MB. The command takes any size: ${command}`,
+    );
     return false;
   }
 
@@ -82,7 +94,9 @@ export class Source {
     const before = data.columns?.chosen;
     if (!["x", "y"].includes(changed)) {
       // Another sheet, or other lines, may have other columns.
-      const moved = changed === "sheet" || ["skip", "encoding"].some((name) => reading[name] !== (data.reading[name] ?? ""));
+      const moved =
+        changed === "sheet" ||
+        ["skip", "encoding"].some((name) => reading[name] !== (data.reading[name] ?? ""));
       if (moved) for (const axis of "xy") delete reading[axis];
     } else if (reading.x === reading.y && before) {
       [reading.y, reading.x] = before;
@@ -116,7 +130,9 @@ export class Source {
       await open(target.files[0]);
       target.value = "";
     };
-    addEventListener("dragover", (event) => view.classList.toggle("dropping", event.dataTransfer.types.includes("Files")));
+    addEventListener("dragover", (event) =>
+      view.classList.toggle("dropping", event.dataTransfer.types.includes("Files")),
+    );
     addEventListener("dragleave", () => view.classList.remove("dropping"));
     addEventListener("drop", (event) => {
       view.classList.remove("dropping");
@@ -131,7 +147,10 @@ export class Source {
       byId("paste").ariaExpanded = String(!byId("paste-box").hidden);
       box.focus();
     };
-    box.oninput = afterPause(() => box.value.trim() && this.#loadFile(new Blob([box.value]), PASTED, true), 200);
+    box.oninput = afterPause(
+      () => box.value.trim() && this.#loadFile(new Blob([box.value]), PASTED, true),
+      200,
+    );
     addEventListener("paste", (event) => {
       const text = event.clipboardData.getData("text/plain");
       const elsewhere = view.hidden || event.defaultPrevented || event.target.closest?.("textarea, form");

@@ -1,6 +1,6 @@
 // A worked solution, shown a step at a time or whole.
 
-import { html, showRendered } from "./dom.js";
+import { capitalised, html, showRendered } from "./dom.js";
 
 export class Steps {
   #list = html("div", { class: "steps" });
@@ -28,7 +28,9 @@ export class Steps {
 
   show(steps) {
     this.#steps = steps;
-    this.#list.replaceChildren(...steps.map((step) => showRendered(html("section", { class: "step" }), step.html)));
+    this.#list.replaceChildren(
+      ...steps.map((step) => showRendered(html("section", { class: "step" }), step.html)),
+    );
     this.#reveal();
   }
 
@@ -43,7 +45,9 @@ export class Steps {
   #reveal() {
     const whole = this.#isWhole;
     const firstHidden = whole ? Infinity : this.#steps.findIndex((step) => step.number > this.shown);
-    [...this.#list.children].forEach((section, place) => section.classList.toggle("later", place >= firstHidden));
+    [...this.#list.children].forEach((section, place) =>
+      section.classList.toggle("later", place >= firstHidden),
+    );
     this.#next.hidden = whole;
     this.#all.hidden = !this.#numbered;
     this.#next.textContent = this.shown ? "Next step" : "First step";
@@ -56,5 +60,5 @@ export class Steps {
 export function showMark(paragraph, mark) {
   paragraph.hidden = !mark;
   paragraph.className = mark?.correct ? "mark right" : "mark wrong";
-  paragraph.textContent = mark?.error?.message.replace(/^\w+: /, "") ?? mark?.sentence ?? "";
+  paragraph.textContent = capitalised(mark?.error?.message.replace(/^\w+: /, "") ?? mark?.sentence ?? "");
 }
