@@ -178,6 +178,16 @@ def shapes():
         "weights of 1/x^2": (x + 9, y, {"weights": "1/x^2"}),
         "exp model": (x, np.exp(y), {"model": "exp"}),
         "polars frame": ("x", "y", {"data": pl.DataFrame({"x": x, "y": y})}),
+        "polars frame in 80 chunks": (
+            "x",
+            "y",
+            {
+                "data": pl.concat(
+                    [pl.DataFrame({"x": x, "y": y})[i : i + 125_000] for i in range(0, LARGE, 125_000)],
+                    rechunk=False,
+                )
+            },
+        ),
         "polars frame with nulls": (
             "x",
             "y",

@@ -71,7 +71,8 @@ def _one(fit: Fit, y: Any, replicates: Any, level: float, method: str, weight: A
     line, axes = fit.exact, fit.axes
     if not line.slope:
         raise InputError("The line is flat, so no value of y points to one x.")
-    if isinstance(replicates, str) or not replicates >= 1:
+    count = None if replicates == math.inf else exact_number(replicates, "replicates")
+    if count is not None and count < 1:
         raise InputError(
             f"replicates is how many readings were averaged: 1 or more, or inf. It is {replicates!r}."
         )
@@ -83,9 +84,9 @@ def _one(fit: Fit, y: Any, replicates: Any, level: float, method: str, weight: A
     if fit.variances is None or line.residual_variance is None:
         return Inverse(axes.x_value(straight), None, None).flagged(outside, False)
     noise = Fraction(0)
-    if replicates != math.inf:
+    if count is not None:
         own = new_weights(fit, Column([axes.x_number(straight)]), weight)
-        noise = line.residual_variance / Fraction(float(replicates)) / Fraction(float(several(own)[0]))
+        noise = line.residual_variance / count / Fraction(float(several(own)[0]))
     ends = inverse_bounds(line, fit.variances, reading, noise, t, method)
     if ends is None or (fit.model == "reciprocal" and ends[0] <= 0 <= ends[1]):
         return Inverse(axes.x_value(straight), -math.inf, math.inf).flagged(outside, False)

@@ -11,7 +11,7 @@ from leastline.core import robust
 from leastline.core.diagnostics import Finding, Refit, autocorrelation, diagnose
 from leastline.core.errors import InputError
 from leastline.core.line import Line, Variances
-from leastline.core.points import Points, join, residual_spread
+from leastline.core.points import Points, is_within_doubles, join, residual_spread
 from leastline.core.rounding import nearest
 from leastline.core.units import Units, straighten
 from leastline.inputs.revisit import points_of, unchanged
@@ -33,6 +33,10 @@ class Observations:
         if not self.source.repeatable:
             raise InputError(
                 "This needs the rows again, and a stream can be read only once. Fit a file or a frame."
+            )
+        if not is_within_doubles(self.line):
+            raise InputError(
+                "Work row by row needs values that vary by between 1e-300 and 1e300. Use other units."
             )
         if "all" in vars(self):
             return iter([self.all])
@@ -57,7 +61,9 @@ class Observations:
 
     @cached_property
     def checked(self) -> Points | None:
-        """The rows that the checks look at, or None if the sample caught too few."""
+        """The rows that the checks look at, or None if they are too few or too extreme to check."""
+        if not is_within_doubles(self.line):
+            return None
         if self.sample is None:
             return self.all
         parts = list(points_of(self.sample.pairs(), self.units, self.line))
@@ -69,7 +75,7 @@ class Observations:
         if points is None:
             return []
         magnitude = float(np.abs(straighten(points.y, self.units.y_transform)).max())
-        if self.units.per is None and (points.x % 1 if points.x.size < 1000 else points.x[:1000] % 1).any():
+        if self.units.per is None and (points.x[:1000] % 1).any():
             magnitude += abs(nearest(self.line.intercept))
         found = diagnose(points, pinned, magnitude)
         unexplained = self.sampled and not any(finding.kind in ("outlier", "spread") for finding in found)

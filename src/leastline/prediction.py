@@ -49,14 +49,12 @@ def limits(fit: Fit, x: Column, kind: str, level: float, weight: Any) -> tuple[A
     run, unit = root(line.sxx / line.total_weight), root(line.sse / line.total_weight) or Fraction(1)
     scaled = (variances.at_centre, variances.of_slope * run**2, variances.covariance * run)
     at_centre, of_slope, covariance = (nearest(variance / unit**2) for variance in scaled)
-    with np.errstate(over="ignore"):
+    with np.errstate(all="ignore"):
         variance = formulas.height_variance(at_centre, of_slope, covariance, offsets / nearest(run))
-    if kind == "new":
-        mean_weight = line.total_weight / line.n
-        noise = nearest(line.residual_variance / mean_weight / unit**2)
-        variance = variance + noise * nearest(mean_weight) / new_weights(fit, x, weight)
-    half = t * nearest(unit) * np.sqrt(np.maximum(variance, 0))
-    return heights - half, heights + half
+        if kind == "new":
+            variance = variance + nearest(line.residual_variance / unit**2) / new_weights(fit, x, weight)
+        half = t * nearest(unit) * np.sqrt(np.maximum(variance, 0))
+        return heights - half, heights + half
 
 
 def new_weights(fit: Fit, x: Column, weight: Any) -> Any:

@@ -237,3 +237,19 @@ def test_unlike_sums_do_not_merge():
                 first + second
     with pytest.raises(ll.InputError, match="opposite roles"):
         ll.Sums.of("hours", "score", data=TABLE) + ll.Sums.of("score", "hours", data=TABLE)
+
+
+@pytest.mark.parametrize("library", ["polars", "arrow"])
+def test_columns_in_chunks_are_summed_where_they_lie(library):
+    rng = np.random.default_rng(0)
+    x, y = rng.integers(0, 2**60, 600_000), rng.random(600_000)
+    y[rng.random(y.size) < 0.01] = np.nan
+    columns = {
+        "x": pa.chunked_array(np.split(x, [100_000, 450_000])),
+        "y": pa.chunked_array([pa.array(y, from_pandas=True)]),
+    }
+    table = pa.table(columns) if library == "arrow" else pl.from_arrow(pa.table(columns), rechunk=False)
+    whole = ll.fit(x, y)
+    for fit in (ll.fit(table), ll.fit(table["x"], table["y"])):
+        assert len(fit.source.held) > 1 and fit.sums == whole.sums
+        assert np.array_equal(fit.residuals, whole.residuals)

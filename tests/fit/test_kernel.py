@@ -167,3 +167,15 @@ def test_with_nowhere_to_keep_compiled_code():
         "HOME": os.devnull,
     }
     assert run(script, **nowhere) == ["2.0"]
+
+
+def test_a_damaged_cache_is_made_again_and_then_loads_without_the_compiler(tmp_path):
+    script = """
+import sys, numpy as np, leastline as ll
+print(ll.fit(x := np.arange(1e6), 2 * x).slope, "numba.np.arraymath" in sys.modules)
+"""
+    assert run(script, NUMBA_CACHE_DIR=str(tmp_path)) == ["2.0", "True"]
+    (saved,) = tmp_path.rglob("*.nbc")
+    saved.write_bytes(saved.read_bytes()[:100])
+    assert run(script, NUMBA_CACHE_DIR=str(tmp_path)) == ["2.0", "True"]
+    assert run(script, NUMBA_CACHE_DIR=str(tmp_path)) == ["2.0", "False"]

@@ -57,6 +57,7 @@ def test_every_question_reaches_json(command):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
+        ("study.csv --model cubic", "leastline fit --help"),
         ("absent.csv", "absent.csv"),
         ("study.csv -x hours -y marks", "'score'"),
         ("study.csv --at soon", "'soon'"),
@@ -181,3 +182,25 @@ def test_a_solution_is_plotted_with_or_without_pairs(command):
     ax = ll.solve(lines=["3x-2y=5", "x-4y=7"]).plot(Figure().add_subplot())
     slopes = [np.diff(line.get_ydata())[0] / np.diff(line.get_xdata())[0] for line in ax.lines]
     assert slopes == pytest.approx([1 / 4, 3 / 2])
+
+
+@pytest.mark.parametrize("x", [[5e-324, 1e-323, 2e-323], [10**400, 2 * 10**400, 4 * 10**400]])
+@pytest.mark.filterwarnings("error")
+def test_values_at_the_edge_of_doubles_still_get_a_summary(x):
+    fit = ll.fit(x, [1, 2, 5])
+    assert "could not be checked" in str(fit) and fit.to_dict()["checked_rows"] == 0
+    with pytest.raises(ll.InputError, match="other units"):
+        _ = fit.residuals
+
+
+@pytest.mark.parametrize("odd", [None, [], "many", 0, -1, float("nan")])
+def test_odd_replicates_and_levels_are_refused(study, odd):
+    with pytest.raises(ll.InputError):
+        study.inverse(90, replicates=odd)
+    with pytest.raises(ll.InputError):
+        study.slope_interval(odd or 1e-170)
+
+
+def test_dates_at_the_ends_of_the_calendar_are_plotted():
+    days = np.array(["0001-03-01", "2000-01-01", "9999-10-01"], "datetime64[D]")
+    assert ll.fit(days, [1, 2, 4]).image("png").startswith(b"\x89PNG")

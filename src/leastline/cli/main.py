@@ -7,8 +7,10 @@ import gc
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 import leastline as ll
 from leastline.cli.terminal import warn
@@ -24,14 +26,19 @@ COMMANDS = {
 BAD_INPUT, SYSTEM_FAILURE, INTERRUPTED, CLOSED_PIPE = 2, 1, 130, 141
 
 
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ll.InputError(f"{message[0].upper()}{message[1:]}. See '{self.prog} --help'.")
+
+
 def parse(words: Sequence[str]) -> argparse.Namespace:
     if words and words[0] in COMMANDS:
         command = import_module(f"leastline.cli.{words[0]}")
-        parser = argparse.ArgumentParser(f"leastline {words[0]}", description=command.__doc__)
+        parser = Parser(f"leastline {words[0]}", description=command.__doc__)
         command.configure(parser)
         parser.set_defaults(run=command.run)
         return parser.parse_intermixed_args(words[1:])
-    parser = argparse.ArgumentParser("leastline", description=ll.__doc__)
+    parser = Parser("leastline", description=ll.__doc__)
     parser.add_argument("--version", action="version", version=f"leastline {ll.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, purpose in COMMANDS.items():
@@ -40,13 +47,17 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
 
 def start() -> int:
-    """The command as a process of its own, with settings that shorten a small fit."""
+    """The command as a process of its own, which may change what belongs to the whole process."""
     # Nothing here uses BLAS, so its threads need not start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, and at exit there is no need to look for any.
     gc.set_threshold(100_000)
     # Threads that parse a file need the GIL only for moments, and should not wait long for it.
     sys.setswitchinterval(0.0005)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115  It was closed by the caller.
+    warnings.showwarning = lambda message, *_, **__: warn(str(message))
     status = main()
     gc.freeze()
     return status
@@ -64,6 +75,9 @@ def main(words: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
+    except MemoryError:
+        warn("There is not enough memory for this. Close other programs, or take the data in parts.")
+        return SYSTEM_FAILURE
     except OSError as error:
         # Python flushes standard output again on the way out, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -109,6 +109,11 @@ def check_outputs(arguments: argparse.Namespace, inputs: Sequence[StrPath]) -> N
     for name, endings in (("plot", PLOT_ENDINGS), ("rows", TABLE_ENDINGS)):
         if target := getattr(arguments, name, None):
             format_of(target, endings)
+    if targets:
+        import logging
+
+        # matplotlib copes with a home that cannot be written to, but complains at length.
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
     if len({Path(target).resolve() for target in targets}) < len(targets):
         raise ll.InputError(
             "Two outputs have the same name, so one would replace the other. Name them apart."

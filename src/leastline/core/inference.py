@@ -41,7 +41,11 @@ class Ratio(NamedTuple):
 
 
 def critical(level: float, df: int) -> Fraction:
-    if not isinstance(level, int | float | Decimal | Fraction) or level != level or not 0 < level < 1:
+    if (
+        not isinstance(level, int | float | Decimal | Fraction)
+        or level != level
+        or not 1e-9 < level < 1 - 1e-15
+    ):
         raise InputError(f"level is {level!r}, but it must lie between 0 and 1. For 95%, give 0.95.")
     return Fraction(student.critical(float(1 - Fraction(str(level))), df))
 

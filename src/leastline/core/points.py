@@ -12,6 +12,7 @@ from leastline.core.line import Line
 from leastline.core.rounding import nearest, root
 
 Doubles = NDArray[np.float64]
+HUGE = 10**300
 
 
 class Points(NamedTuple):
@@ -45,6 +46,15 @@ def join(parts: Iterable[Points]) -> Points:
     return Points._make(None if field[0] is None else np.concatenate(field) for field in fields)
 
 
+def is_within_doubles(line: Line) -> bool:
+    """Whether the values leave room for arithmetic on each row in floating point."""
+    spreads = [root(total / line.total_weight) for total in (line.sxx, line.syy, line.sse)]
+    sizes = [*spreads, line.total_weight / line.n]
+    return all(abs(value) < HUGE for value in (*line.centre, *sizes)) and all(
+        not s or s * HUGE > 1 for s in sizes
+    )
+
+
 def x_spread(line: Line) -> float:
     return nearest(root(line.sxx / line.total_weight))
 
@@ -71,5 +81,5 @@ def standardised(points: Points, line: Line) -> Doubles:
 
 def cooks_distance(points: Points, line: Line) -> Doubles:
     share = leverage(points, line)
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         return standardised(points, line) ** 2 * share / (1 - share) / line.parameters

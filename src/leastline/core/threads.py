@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from leastline.core.errors import InputError
@@ -30,6 +29,8 @@ def map_in_threads(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[R
     helpers = min(thread_count(), len(jobs)) - 1
     if helpers < 1:
         return [work(job) for job in jobs]
+    from concurrent.futures import ThreadPoolExecutor
+
     waiting = iter(range(len(jobs)))
     results: dict[int, Result] = {}
     failures: dict[int, BaseException] = {}

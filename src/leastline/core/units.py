@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -35,6 +37,9 @@ MODELS: dict[str, tuple[str | None, str | None]] = {
 }
 # The power of x by which each rule divides.
 WEIGHT_RULES = {"1/x": 1, "1/x^2": 2}
+
+# Gives a mask of the rows that will be used. It is called only if some value is out of the domain.
+Counted = Callable[[], Any]
 
 
 class Units(NamedTuple):
@@ -107,35 +112,40 @@ def restore(values: Any, transform: str | None) -> Any:
         )
 
 
-def transformed(column: Column, role: str, units: Units, counted: Any = True) -> Column:
+def _every_row() -> bool:
+    return True
+
+
+def transformed(column: Column, role: str, units: Units, counted: Counted = _every_row) -> Column:
     """x or y on the scale where the model is straight. Only `counted` rows must be in its domain."""
     transform = units.x_transform if role == "x" else units.y_transform
     if transform is None:
         return column
     values = doubles(column, units.per if role == "x" else None)
-    needs = "above 0" if transform == "log" else "other than 0"
-    outside = (values <= 0) if transform == "log" else (values == 0)
-    _refuse(outside & counted, values, role, f"the {units.model} model needs {role} {needs}", "another model")
-    infinite = abs(values) == float("inf")
+    outside, allowed = (values <= 0, "above 0") if transform == "log" else (values == 0, "other than 0")
+    needs = f"the {units.model} model needs {role} {allowed}. Leave it out, or use another model"
+    _refuse(outside, counted, values, role, needs)
     straight = straighten(values, transform)
-    straight[infinite] = values[infinite]
+    if transform == "reciprocal":
+        # 1/∞ would pass for an ordinary 0, and so not be refused.
+        infinite = abs(values) == math.inf
+        straight[infinite] = values[infinite]
     return Column(straight)
 
 
-def rule_weights(x: Column, units: Units, counted: Any = True) -> Column:
+def rule_weights(x: Column, units: Units, counted: Counted = _every_row) -> Column:
+    import numpy as np
+
     values, power = doubles(x, units.per), WEIGHT_RULES[str(units.weighting)]
-    outside = (values <= 0) if power == 1 else (values == 0)
-    needs = f"weights of {units.weighting} need x {'above' if power == 1 else 'other than'} 0"
-    _refuse(outside & counted, values, "x", needs, "a column of weights")
-    weights = straighten(values, "reciprocal") ** power
-    lost = (weights == 0) | (weights == float("inf"))
-    _refuse(lost & counted, values, "x", f"{units.weighting} is then out of a double's range", "other units")
+    weights = straighten(values, "reciprocal")
+    with np.errstate(over="ignore"):
+        weights **= power
+    needs = f"{units.weighting} is then no finite weight above 0. Leave it out, or use a column of weights"
+    _refuse((weights <= 0) | (weights == math.inf), counted, values, "x", needs)
     return Column(weights)
 
 
-def _refuse(outside: NDArray[Any], values: NDArray[Any], role: str, needs: str, instead: str) -> None:
-    if outside.any():
+def _refuse(outside: NDArray[Any], counted: Counted, values: NDArray[Any], role: str, needs: str) -> None:
+    if outside.any() and (outside := outside & counted()).any():
         position = int(outside.argmax())
-        raise BadValue(
-            role, position, f"is {values[position]:g}, but {needs}. Leave it out, or use {instead}"
-        )
+        raise BadValue(role, position, f"is {values[position]:g}, but {needs}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,11 +22,12 @@ def _fitted(fit: Fit, points: Points) -> Any:
     return restore(straighten(points.y, transform) - points.residuals, transform)
 
 
+@np.errstate(all="ignore")
 def _back_calculated(fit: Fit, points: Points) -> Any:
     line = fit.exact
     if not line.slope:
         raise InputError("The line is flat, so no value of y points to one x.")
-    offsets = points.z * x_spread(line) + points.residuals / fit.slope
+    offsets = (points.z + points.residuals / nearest(line.slope * Fraction(x_spread(line)))) * x_spread(line)
     return restore(nearest(line.centre[0]) + offsets, fit.units.x_transform)
 
 

@@ -210,7 +210,9 @@ def caveats(fit: Fit) -> Iterator[Block]:
             "The line came from sums alone, so no rows were checked for curves or outliers.", "note"
         )
         return
-    if fit.observations.sampled:
+    if fit.observations.checked is None:
+        yield Paragraph("The rows could not be checked for curves or outliers.", "note")
+    elif fit.observations.sampled:
         yield Paragraph(
             f"The line uses every pair; the checks used a sample of {checked_rows(fit):,}.", "note"
         )

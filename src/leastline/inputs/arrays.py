@@ -5,12 +5,14 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
+from itertools import accumulate, pairwise
 from typing import Any
 
 from leastline.core.column import Column
 from leastline.core.errors import InputError
 from leastline.inputs.values import from_sequence
 
+SHORTEST_SPAN, LONGEST_SPAN = 1 << 15, 1 << 18
 NOT_A_TIME = -(1 << 63)
 WHOLE_SECONDS = {"W": 604800, "D": 86400, "h": 3600, "m": 60}
 SECOND_PARTS = ("s", "ms", "us", "ns", "ps", "fs", "as")
@@ -23,6 +25,30 @@ def library(value: object) -> str:
 
 def is_pandas_series(value: object) -> bool:
     return "pandas" in sys.modules and isinstance(value, sys.modules["pandas"].Series)
+
+
+def chunk_spans(columns: Iterable[Any]) -> list[tuple[int, int]]:
+    """Stretches of rows that lie within one chunk of each polars or Arrow column, and so need no joining.
+
+    Empty if there is nothing to gain: the columns are of another kind, in one piece, or in crumbs.
+    """
+    cuts, sizes, has_nulls = {0}, set(), False
+    for column in columns:
+        if hasattr(column, "chunk_lengths"):
+            lengths, nulls = column.chunk_lengths(), column.null_count()
+        elif hasattr(column, "num_chunks"):
+            lengths, nulls = map(len, column.chunks), column.null_count
+        else:
+            return []
+        cuts.update(accumulate(lengths))
+        sizes.add(len(column))
+        has_nulls |= nulls > 0
+    if len(sizes) > 1 or max(cuts) < SHORTEST_SPAN * len(cuts) or (len(cuts) == 2 and not has_nulls):
+        return []
+    spans = pairwise(sorted(cuts))
+    return [
+        (at, min(at + LONGEST_SPAN, stop)) for start, stop in spans for at in range(start, stop, LONGEST_SPAN)
+    ]
 
 
 def to_column(values: Any, name: str) -> Column:
@@ -116,6 +142,9 @@ def _only_column(frame: Any, name: str) -> Any:
 
 
 def _from_series(native: Any, name: str) -> Column:
+    if library(native) == "polars" and str(getattr(native, "dtype", "")) in ("Float64", "Float32"):
+        # Filling first is several times faster than letting the conversion do it.
+        return from_array((native.fill_null(float("nan")) if native.has_nulls() else native).to_numpy(), name)
     import narwhals as nw
 
     if library(native) == "pyarrow" and type(native).__name__.endswith("Array"):

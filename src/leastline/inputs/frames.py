@@ -97,6 +97,9 @@ class Frames:
         self.streamed = rest is not None
         self.repeatable = rest is None
 
+    def __getitem__(self, name: str) -> Any:
+        return self._first[name]
+
     def usable(self) -> list[str]:
         return [name for name, values in self._first.items() if _is_usable(values)]
 

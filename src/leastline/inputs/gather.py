@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from leastline.core import summing
@@ -44,7 +44,7 @@ def straightened(pairs: Pairs, units: Units) -> Pairs:
     """The pairs on the scale where the model is straight, with the weights that a rule gives them."""
     if _is_as_given(units):
         return pairs
-    counted = present(pairs)
+    counted = partial(present, pairs)
     return pairs._replace(
         x=transformed(pairs.x, "x", units, counted),
         y=transformed(pairs.y, "y", units, counted),
@@ -97,12 +97,19 @@ def gather(
     batches: Iterable[Pairs] = source.held or source.pairs(progress)
     if source.held is None and source.repeatable:
         batches = _with_kernel_loading(iter(batches))
-    total: Tally | None = None
-    settled: Units | None = None
-    for pairs in batches:
+
+    def sum_up(pairs: Pairs) -> tuple[Pairs, Units, Tally]:
         untimed = asked.per is None and not any(map(_is_time, pairs[:4]))
         units = asked if untimed else with_time(asked, pairs, source)
-        tally = tally_of(pairs, units, source)
+        return pairs, units, tally_of(pairs, units, source)
+
+    held = source.held or ()
+    at_once = len(held) > 1 and all(not isinstance(pairs.x.values, list) for pairs in held)
+    at_once = at_once and summing.is_compiled_for(sum(pairs.x.size for pairs in held))
+    summed = map_in_threads(sum_up, held) if at_once else map(sum_up, batches)
+    total: Tally | None = None
+    settled: Units | None = None
+    for pairs, units, tally in summed:
         total = tally if total is None else total.plus(tally)
         if tally.moments.n:
             if settled not in (None, units):

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from leastline.core.column import Column
 from leastline.core.errors import BadValue, InputError
-from leastline.inputs.arrays import is_pandas_series, to_column
-from leastline.inputs.frames import open_frames, require_aligned, require_same_length
+from leastline.core.threads import map_in_threads
+from leastline.inputs.arrays import chunk_spans, to_column
+from leastline.inputs.frames import Frames, open_frames, require_aligned, require_same_length
 from leastline.inputs.names import listing, quote
 from leastline.inputs.table import Remarks, Selector, Table
 
@@ -172,15 +173,19 @@ def open_source(
     freq: Any = None,
     reading: Reading | None = None,
     keys: Sequence[Selector] = (),
+    chunked: bool = False,
 ) -> Source:
-    """`weights` and `freq` are values, or columns of `data`. `keys` are columns of `data` to group by."""
+    """`weights` and `freq` are values, or columns of `data`. `keys` are columns of `data` to group by.
+
+    With `chunked`, columns that are in pieces stay so, which spares a copy of them.
+    """
     if data is None and y is None:
         if x is None:
             raise InputError("There is nothing to fit. Give x and y, or data=.")
         x, data = None, x
     if data is None:
         _refuse_reading(reading)
-        return _from_values(x, y, weights, freq)
+        return _from_values(x, y, weights, freq, chunked)
     if any(not isinstance(selector, Selector | None) for selector in (x, y)):
         raise InputError("With data=, x and y are the names of its columns. To give values, leave data= out.")
     extras = {role: given for role, given in (("weights", weights), ("freq", freq)) if given is not None}
@@ -191,7 +196,10 @@ def open_source(
     x_name, y_name = choose_xy(table, x, y, [*others.values(), *key_names])
     source = Source({"x": x_name, "y": y_name, **others}, None, table, key_names, reading)
     if not table.streamed:
-        source.held = [Pairs._make([*map(_kept_safe, pairs[:4]), *pairs[4:]]) for pairs in source.pairs()]
+        if chunked and isinstance(table, Frames) and extras.keys() == named.keys():
+            source.held = _by_chunks({role: table[name] for role, name in source.names.items()})
+        if source.held is None:
+            source.held = [Pairs._make([*map(_kept_safe, pairs[:4]), *pairs[4:]]) for pairs in source.pairs()]
         if x is None and y is None and all(_only_y_is_dated(pairs) for pairs in source.held):
             source.names.update(x=y_name, y=x_name)
             source.held = [pairs._replace(x=pairs.y, y=pairs.x) for pairs in source.held]
@@ -220,18 +228,38 @@ def _kept_safe(column: Any) -> Any:
     return column.copy()
 
 
-def _from_values(x: Any, y: Any, weights: Any, freq: Any) -> Source:
+def _converted(x: Any, y: Any, weights: Any = None, freq: Any = None, start: int = 0) -> Pairs:
     u, v = _kept_safe(to_column(x, "x")), _kept_safe(to_column(y, "y"))
     w = None if weights is None else _kept_safe(to_column(weights, "weights"))
     f = None if freq is None else _kept_safe(to_column(freq, "freq"))
-    size, names = len(u.values), {}
+    size = len(u.values)
     if size != len(v.values) or w or f:
         columns = {"x": u, "y": v, "weights": w, "freq": f}
         require_same_length({role: column.size for role, column in columns.items() if column})
-    if hasattr(x, "name") or hasattr(y, "name") or is_pandas_series(weights):
-        given = {"x": x, "y": y, "weights": weights, "freq": freq}
-        require_aligned(given)
-        names = {
-            role: v.name for role, v in given.items() if isinstance(getattr(v, "name", 0), str) and v.name
-        }
-    return Source(names, [Pairs(u, v, w, f, range(size))])
+    return Pairs(u, v, w, f, range(start, start + size))
+
+
+def _by_chunks(given: dict[str, Any]) -> list[Pairs] | None:
+    spans = chunk_spans(given.values())
+    if not spans:
+        return None
+
+    def convert(span: tuple[int, int]) -> Pairs:
+        return _converted(**{role: values[slice(*span)] for role, values in given.items()}, start=span[0])
+
+    try:
+        # The first goes alone, so that whatever it imports is imported once.
+        return [convert(spans[0]), *map_in_threads(convert, spans[1:])]
+    except InputError:
+        return None  # Taken whole, the columns give the same error with the right index.
+
+
+def _from_values(x: Any, y: Any, weights: Any, freq: Any, chunked: bool) -> Source:
+    if type(x).__name__ == type(y).__name__ == "ndarray" and weights is None:
+        return Source({}, [_converted(x, y, None, freq)])
+    roles = {"x": x, "y": y, "weights": weights, "freq": freq}
+    given = {role: values for role, values in roles.items() if values is not None}
+    held = (chunked and _by_chunks(given)) or [_converted(x, y, weights, freq)]
+    require_aligned(given)
+    names = {role: v.name for role, v in given.items() if isinstance(getattr(v, "name", 0), str) and v.name}
+    return Source(names, held)

@@ -24,6 +24,7 @@ SIZE, DPI, BOX_ASPECT = (7.2, 5.0), 150, 0.5
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "os^DvP*X"
 INK, GRID = "#333333", "#E8E8E8"
+CALENDAR = ("0001-01-02", "9999-12-30")
 VECTOR_DOTS, TITLE_WIDTH, LABEL_WIDTH = 3000, 80, 70
 # Names such as $x_1$ are text, not TeX.
 _LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
@@ -232,6 +233,9 @@ def _dress(chart: Chart, ax: Axes, keyed: list[tuple[Artist, str]]) -> None:
     ax.grid(color=GRID, lw=0.7)
     ax.set_axisbelow(True)
     if chart.dated:
+        left, right = ax.get_xlim()
+        first, last = dates.date2num(np.array(CALENDAR, "datetime64[D]"))  # type: ignore[no-untyped-call]
+        ax.set_xlim(max(left, first), min(right, last))
         locator = dates.AutoDateLocator()  # type: ignore[no-untyped-call]
         ax.xaxis.set_major_locator(locator)
         ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))  # type: ignore[no-untyped-call]

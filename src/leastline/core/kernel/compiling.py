@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
+from pickle import UnpicklingError
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -55,5 +56,9 @@ def _load(dispatcher: Any, signature: Any) -> bool:
             if found is not None:
                 dispatcher.add_overload(found)
     except (ImportError, AttributeError, TypeError):
+        return False
+    except (EOFError, UnpicklingError):
+        # A crash cut the cached file short. Forgetting it lets it be made again.
+        dispatcher._cache.flush()
         return False
     return found is not None
