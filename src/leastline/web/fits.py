@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import time
+from contextlib import suppress
 from typing import Any
 
 import leastline as ll
@@ -96,9 +97,11 @@ def _fitted(asked: Asked, found: Reply) -> ll.Fit:
             raise ll.InputError("This file takes too long for the page. Run: leastline fit FILE")
 
     line = ll.fit(x, y, data=_file(asked), progress=keep_time, **options, **reading)
-    found["names"], found["rows"] = [line.x_name, line.y_name], grid_rows(line, MAX_ROWS)
-    if found["rows"]:
-        found["points"] = Grid(found["names"], found["rows"]).points()
+    found["names"], found["rows"] = [line.x_name, line.y_name], None
+    if rows := grid_rows(line, MAX_ROWS):
+        # A file can hold values that cannot be typed, such as dates in the year 9999.
+        with suppress(ll.InputError):
+            found |= {"points": Grid(found["names"], rows).points(), "rows": rows}
     return line
 
 
