@@ -19,7 +19,7 @@ from leastline.core.units import choice, doubles, restore, rule_weights
 if TYPE_CHECKING:
     from leastline.result import Fit
 
-CHUNK_ROWS = 1 << 14
+CHUNK_ROWS = 1 << 15
 
 
 def predict(fit: Fit, x: Any) -> Any:
@@ -92,16 +92,17 @@ def _offsets_and_heights(fit: Fit, given: Column) -> tuple[Any, Any]:
         return offsets, heights
     import numpy as np
 
-    both = np.empty((2, x.size))
+    offsets, heights = np.empty((2, x.size))
     for start in range(0, x.size, CHUNK_ROWS):
-        part = x.part(start, start + CHUNK_ROWS)
-        seen = doubles(part._replace(tick=None))
-        if np.isinf(seen).any():
+        part, place = x.part(start, start + CHUNK_ROWS), slice(start, start + CHUNK_ROWS)
+        values = np.asarray(part.values)
+        if np.isinf(values).any():
             raise infinite
-        gaps = np.isnan(seen)
-        filled = Column(np.where(gaps, 0, np.asarray(part.values)), None, x.tick)
-        both[:, start : start + CHUNK_ROWS] = np.where(gaps, np.nan, deviations(line, filled, None, per))
-    return both[0], both[1]
+        gaps = np.isnan(values) if part.gaps is None else np.isnan(values) | part.gaps
+        filled = np.where(gaps, 0, values) if gaps.any() else values
+        offsets[place], heights[place] = deviations(line, Column(filled, None, x.tick), None, per)
+        offsets[place][gaps] = heights[place][gaps] = np.nan
+    return offsets, heights
 
 
 def _like(x: Any, values: Any, transform: str | None) -> Any:

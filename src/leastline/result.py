@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,7 @@ from leastline import calibration, hypotheses, prediction
 from leastline.axes import Axes, several
 from leastline.core import formulas
 from leastline.core.errors import InputError
-from leastline.core.inference import bounds, critical
+from leastline.core.inference import Ratio, bounds, critical
 from leastline.core.line import Line, Point, Variances
 from leastline.core.rounding import nearest, root
 from leastline.core.units import Units, choice
@@ -224,17 +225,17 @@ class Fit:
         return _root(self.variances and self.variances.at(-self.exact.centre[0]))
 
     @cached_property
-    def _no_slope(self) -> Test:
-        return self.test(slope=0)
+    def _chance(self) -> Decimal | None:
+        return Ratio(self.exact.slope, self.variances and self.variances.of_slope, self.df).p_value
 
     @property
     def p_value(self) -> float | None:
         """Two-sided, for a slope of 0. Below the double range it is 0.0: see `log10_p_value`."""
-        return self._no_slope.p_value
+        return double(self._chance)
 
     @property
     def log10_p_value(self) -> float | None:
-        return self._no_slope.log10_p_value
+        return hypotheses.log10(self._chance)
 
     def slope_interval(self, level: float = 0.95) -> Interval:
         return self.interval_about(self.exact.slope, self.variances and self.variances.of_slope, level)

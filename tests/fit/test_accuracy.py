@@ -141,4 +141,4 @@ def test_predictions_of_arrays_agree_with_single_ones():
     x[7] = np.nan
     many = fit.predict(x.reshape(2, -1))
     assert many.shape == (2, 20_000) and np.isnan(many[0, 7])
-    assert many[1, :50] == pytest.approx([fit.predict(value) for value in x[20_000:20_050]], rel=3e-16)
+    assert many[1, :50] == pytest.approx([fit.predict(value) for value in x[20_000:20_050]], abs=1e-15)

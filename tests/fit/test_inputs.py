@@ -253,3 +253,14 @@ def test_columns_in_chunks_are_summed_where_they_lie(library):
     for fit in (ll.fit(table), ll.fit(table["x"], table["y"])):
         assert len(fit.source.held) > 1 and fit.sums == whole.sums
         assert np.array_equal(fit.residuals, whole.residuals)
+
+
+@pytest.mark.parametrize(
+    "odd", [2**53 + 1, 2**63 + 1, 10**30 + 1, None, 1e300, Decimal("0.1"), Fraction(1, 3), True]
+)
+@pytest.mark.parametrize("rest", [int, float])
+def test_long_lists_keep_every_value_exactly(odd, rest, either_path):
+    x = [*map(rest, range(99)), odd]
+    assert ll.Sums.of(x, range(100)).totals == reference.totals(x, range(100))
+    far = range(2**63 - 50, 2**63 + 50)
+    assert ll.Sums.of(far, x).totals == reference.totals(far, x)

@@ -26,7 +26,8 @@ BEYOND_DOUBLE = (1 << 11) - 1
 def deviations(line: Line, x: Column, y: Column | None, per: str | None) -> tuple[Any, Any]:
     """x less the line's centre, and the residual or, with no y, the line's height. All values are finite.
 
-    Lists and short arrays give lists of the nearest doubles. Long arrays carry 26 bits beyond a double.
+    Lists and short arrays give lists of the nearest doubles. Long arrays are worked from the
+    centre, and their residuals carry 26 bits beyond a double.
     """
     columns = [x] if y is None else [x, y]
     if x.size <= EXACT_ROWS or any(isinstance(c.values, list) or c.values.itemsize > 8 for c in columns):
@@ -55,19 +56,21 @@ def _in_double_doubles(line: Line, x: Column, y: Column | None, x_unit: Fraction
     slope, level = line.slope * x_unit / y_unit, line.predict(Fraction(pivot) * x_unit) / y_unit
     if math.isinf(nearest(slope)) or math.isinf(nearest(level)):
         return _exactly(line, x, y, x_unit)
+    x_high, x_low = _two_doubles(x.values)
+    past_pivot = nearest(Fraction(pivot) - line.centre[0] / x_unit)
+    if y is None:
+        run = x_high - pivot + x_low
+        return (run + past_pivot) * float(x_unit), nearest(level) + nearest(slope) * run
     slope_high, level_high = float(_high_half(np.array([nearest(slope)]))[0]), nearest(level)
     slope_low, level_low = nearest(slope - Fraction(slope_high)), nearest(level - Fraction(level_high))
-    x_high, x_low = _two_doubles(x.values)
     run, run_low = _two_sum(x_high, -pivot)
     run_low += x_low
     run_high = _high_half(run)
     height, height_low = _two_sum(slope_high * run_high, level_high)
     height_low += slope_high * (run - run_high) + slope_low * run + nearest(slope) * run_low + level_low
-    offsets = (run + (run_low + nearest(Fraction(pivot) - line.centre[0] / x_unit))) * float(x_unit)
-    if y is None:
-        return offsets, height + height_low
     y_high, y_low = _two_doubles(y.values)
-    return offsets, ((y_high - height) - (height_low - y_low)) * float(y_unit)
+    residuals = (y_high - height) - (height_low - y_low)
+    return (run + (run_low + past_pivot)) * float(x_unit), residuals * float(y_unit)
 
 
 def _two_doubles(values: Any) -> tuple[Doubles, Any]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 
 from leastline.core.column import Column
 from leastline.core.errors import BadValue
@@ -13,8 +15,8 @@ Summer = Callable[[Column, Column, Column | None, Column | None], Tally]
 
 # Loading the kernel costs about as much as summing this many rows plainly. Loading it once that
 # much has been spent keeps the total within twice the best choice made with hindsight.
-ROWS_WORTH_LOADING = 300_000
-SMALL = 64
+ROWS_WORTH_LOADING = 200_000
+SMALL = 16
 # Bounds the Python objects that the plain path holds at once.
 PLAIN_ROWS = 1 << 16
 
@@ -33,27 +35,18 @@ def load_kernel() -> Summer:
 
 def tally(x: Column, y: Column, weights: Column | None = None, freq: Column | None = None) -> Tally:
     global _rows_summed_plainly
-    size = len(x.values)
-    if isinstance(x.values, list) and isinstance(y.values, list):
-        if size <= SMALL or not _machine_numbers(x.values, y.values):
-            return tally_in_parts(x, y, weights, freq)
-    elif _kernel is not None:
+    if _kernel is not None and not isinstance(x.values, list):
         return _kernel(x, y, weights, freq)
-    if size > SMALL:
-        _rows_summed_plainly += size
-        if _kernel is not None or _rows_summed_plainly >= ROWS_WORTH_LOADING:
-            return (_kernel or load_kernel())(x, y, weights, freq)
+    if x.size > SMALL and not any(isinstance(column.values[0], Decimal | Fraction) for column in (x, y)):
+        _rows_summed_plainly += x.size
+        if _rows_summed_plainly >= ROWS_WORTH_LOADING:
+            return load_kernel()(x, y, weights, freq)
     return tally_in_parts(x, y, weights, freq)
 
 
 def is_compiled_for(size: int) -> bool:
     """Whether arrays of this length go to the kernel, which is loaded now if they alone repay it."""
     return _kernel is not None or (size >= ROWS_WORTH_LOADING and bool(load_kernel()))
-
-
-def _machine_numbers(*lists: Sequence[object]) -> bool:
-    """A glance that spares lists of decimals a kernel that they could not use."""
-    return all(values[0] is None or isinstance(values[0], int | float) for values in lists)
 
 
 def tally_part(summer: Summer, columns: tuple[Column | None, ...], start: int, stop: int) -> Tally:

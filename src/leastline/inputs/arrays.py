@@ -55,7 +55,7 @@ def to_column(values: Any, name: str) -> Column:
     kind = type(values)
     if kind.__name__ == "ndarray":
         return from_array(values, name)
-    if kind is list or kind is tuple:
+    if kind in (list, tuple, range):
         return from_sequence(values, name)
     if library(values) == "pandas" or is_pandas_series(values):
         return _from_pandas(values, name)
@@ -145,6 +145,8 @@ def _from_series(native: Any, name: str) -> Column:
     if library(native) == "polars" and str(getattr(native, "dtype", "")) in ("Float64", "Float32"):
         # Filling first is several times faster than letting the conversion do it.
         return from_array((native.fill_null(float("nan")) if native.has_nulls() else native).to_numpy(), name)
+    if library(native) == "pyarrow" and str(getattr(native, "type", "")) in ("double", "float"):
+        return from_array(native.to_numpy(zero_copy_only=False), name)
     import narwhals as nw
 
     if library(native) == "pyarrow" and type(native).__name__.endswith("Array"):

@@ -32,7 +32,7 @@ def require_same_length(lengths: Mapping[str, int]) -> None:
         raise InputError(f"The lengths differ: {sizes}. Give one value a pair, with None for a missing one.")
 
 
-def named_columns(data: Any) -> dict[str, Any] | None:
+def named_columns(data: Any) -> Mapping[str, Any] | None:
     """The columns of anything that is one table in memory, or None if it is not."""
     if isinstance(data, Mapping):
         return {str(name): values for name, values in data.items()}
@@ -48,20 +48,41 @@ def named_columns(data: Any) -> dict[str, Any] | None:
     if library(data) == "pyarrow" and hasattr(data, "column_names"):
         return dict(zip(data.column_names, data.columns, strict=True))
     if hasattr(data, "iloc") and hasattr(data, "columns"):
-        return _from_pandas(data)
+        return _PandasColumns(data)
     if hasattr(data, "get_column"):
         return {name: data.get_column(name) for name in data.columns}
     return None
 
 
-def _from_pandas(frame: Any) -> dict[str, Any]:
-    columns = {str(name): values for name, values in frame.items()}
-    if len(columns) < len(frame.columns):
-        raise InputError("The frame has two columns of one name. Rename one, or select the columns first.")
-    index = frame.index
-    if index.nlevels == 1 and (index.name is not None or index.dtype.kind == "M"):
-        columns.setdefault("index" if index.name is None else str(index.name), index)
-    return columns
+class _PandasColumns(Mapping[str, Any]):
+    """Takes a column out only when it is asked for, since each costs as much as a small fit."""
+
+    def __init__(self, frame: Any) -> None:
+        self._frame, self._labels = frame, {str(label): label for label in frame.columns.tolist()}
+        if len(self._labels) < len(frame.columns):
+            raise InputError(
+                "The frame has two columns of one name. Rename one, or select the columns first."
+            )
+        self._taken: dict[str, Any] = {}
+        index = frame.index
+        name = "index" if index.name is None else str(index.name)
+        if (
+            index.nlevels == 1
+            and name not in self._labels
+            and (index.name is not None or index.dtype.kind == "M")
+        ):
+            self._labels[name], self._taken[name] = None, index
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._taken:
+            self._taken[name] = self._frame[self._labels[name]]
+        return self._taken[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._labels)
+
+    def __len__(self) -> int:
+        return len(self._labels)
 
 
 def _numbered(columns: Sequence[Any]) -> dict[str, Any]:
@@ -91,7 +112,7 @@ class Frames:
 
     row_word = "index"
 
-    def __init__(self, first: dict[str, Any], rest: Iterable[Any] | None = None) -> None:
+    def __init__(self, first: Mapping[str, Any], rest: Iterable[Any] | None = None) -> None:
         self._first, self._rest = first, rest
         self.names = list(first)
         self.streamed = rest is not None
@@ -139,7 +160,7 @@ def _is_usable(values: Any) -> bool:
     return True
 
 
-def _batch_columns(batch: Any) -> dict[str, Any]:
+def _batch_columns(batch: Any) -> Mapping[str, Any]:
     columns = named_columns(batch)
     if columns is None:
         raise InputError(

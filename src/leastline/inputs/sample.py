@@ -26,6 +26,8 @@ class Sample:
         start, self.offered = self.offered, self.offered + pairs.x.size
         runs = np.arange(start // RUN, -(-self.offered // RUN))
         hashes = _mix(runs.astype(np.uint64))
+        if self._lowest.size == RUNS and not (hashes <= self._lowest[-1]).any():
+            return
         # A run that began in the last batch has been counted already.
         self._lowest = np.sort(np.concatenate([self._lowest, hashes[bool(start % RUN) :]]))[:RUNS]
         chosen = hashes <= self._lowest.max(initial=0)

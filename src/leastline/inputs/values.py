@@ -9,6 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from leastline.core import summing
 from leastline.core.column import MAX_EXPONENT, Column, Number
 from leastline.core.errors import InputError
 from leastline.inputs.names import quote
@@ -25,6 +26,10 @@ class Time(NamedTuple):
 
 
 def from_sequence(values: Sequence[Any], name: str) -> Column:
+    # A glance at the first value spares lists of decimals a kernel that they could not use.
+    is_long = len(values) > summing.SMALL and isinstance(values[0], int | float | None)
+    if is_long and summing.is_compiled_for(len(values)) and (array := _as_array(values)) is not None:
+        return Column(array)
     if set(map(type, values)) <= READY:
         return Column(list(values))
     exact: list[Any] = []
@@ -43,6 +48,27 @@ def from_sequence(values: Sequence[Any], name: str) -> Column:
             )
     counts: list[Any] = [value.nanoseconds if isinstance(value, Time) else None for value in exact]
     return Column(counts, None, NANOSECOND, times.pop())
+
+
+def _as_array(values: Sequence[Any]) -> Any:
+    """The values as one array, or None if that could change any of them."""
+    import numpy as np
+
+    try:
+        array = (
+            np.arange(values.start, values.stop, values.step)
+            if isinstance(values, range)
+            else np.array(values)
+        )
+        if array.dtype == object and set(map(type, values)) <= {int, float, type(None)}:
+            array = array.astype(float)
+    except (ValueError, OverflowError):
+        return None
+    if array.ndim != 1 or array.dtype.kind not in "fi":
+        return None
+    # Among floats, a long integer has been rounded.
+    may_be_rounded = array.dtype.kind == "f" and np.fmax.reduce(np.abs(array)) >= 2**53
+    return None if may_be_rounded and not set(map(type, values)) <= {float, type(None)} else array
 
 
 def _exact(value: Any) -> Number | Time | None:

@@ -107,20 +107,9 @@ def _doubles(values: Array, gaps: Array | None) -> Array:
 
 
 def _array(column: Column) -> tuple[Array, Array | None]:
-    values = column.values
-    if not isinstance(values, list):
-        return values, column.gaps
-    kinds = set(map(type, values))
-    try:
-        if kinds == {int}:
-            return np.array(values, np.int64), None
-        if kinds <= {int, float, type(None)}:
-            doubles = np.array(values, DOUBLE)
-            if int not in kinds or not (np.abs(doubles) >= EXACT_IN_DOUBLE).any():
-                return doubles, None
-    except OverflowError:
-        pass
-    raise NeedsPlainPath
+    if isinstance(column.values, list):
+        raise NeedsPlainPath
+    return column.values, column.gaps
 
 
 def _weights(weights: Column | None, freq: Column | None) -> tuple[Array, int]:
