@@ -21,6 +21,9 @@ from leastline.inputs.sources import Pairs, Progress, Source, open_source, readi
 from leastline.inputs.table import Selector
 from leastline.sums import asked_units
 
+# No more of a list than this need be looked at to tell columns from labels.
+MOST_KEYS = 64
+
 
 def fit_groups(
     x: Any = None,
@@ -178,7 +181,7 @@ def _key_columns(by: Any, has_data: bool) -> list[Any]:
     """A list is several keys if it holds columns or their names, and is itself one key if it holds labels."""
     if not isinstance(by, list | tuple):
         return [by]
-    if by and hasattr(by[0], "__len__") and not isinstance(by[0], str | bytes | tuple):
+    if any(hasattr(each, "__len__") and not isinstance(each, str | bytes | tuple) for each in by[:MOST_KEYS]):
         return list(by)
     names = has_data and all(isinstance(each, Selector) for each in by) and len(set(by)) == len(by)
     return list(by) if names else [by]

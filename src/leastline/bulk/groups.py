@@ -135,9 +135,9 @@ def _parts(rows: Rows, units: Units, columns: list[Any], precise: bool) -> list[
     def part(start: int) -> Part:
         coded = keys.encode([keys.part(column, start, start + step) for column in columns])
         shapes = sum_groups(rows.part(start, start + step), coded.codes, coded.first, coded.size, precise)
-        labels, used = coded.labels, shapes[:, N] + shapes[:, DROPPED] > 0
-        if not used.all():
-            labels, shapes = [column[used] for column in labels], shapes[used]
+        labels, used = coded.labels, np.flatnonzero(shapes[:, N] + shapes[:, DROPPED])
+        if len(used) < len(shapes):
+            labels, shapes = [column[used] for column in labels], shapes.take(used, 0)
         return Part(labels, shapes, scales, units, orders)
 
     return map_in_threads(part, range(0, rows.size, step))
@@ -164,9 +164,16 @@ def _by_slots(parts: Sequence[Part], slots: Array, labels: list[Array]) -> Part:
         raise InputError("x changes between dates and numbers. Give all dates or all numbers.")
     scales = min(part.scales[0] for part in filled), min(part.scales[1] for part in filled)
     shapes = np.zeros((len(labels[0]), FIELDS))
-    for part, own in zip(parts, _split(slots, parts), strict=True):
-        factors = (float(Fraction(mine) / finest) for mine, finest in zip(part.scales, scales, strict=True))
-        call(merge_shapes, (part.shapes, own, *factors), (shapes,))
+    step = max(THREAD_ROWS // 4, -(-len(shapes) // thread_count()))
+
+    def merge(first: int) -> None:
+        for part, own in zip(parts, _split(slots, parts), strict=True):
+            factors = (
+                float(Fraction(mine) / finest) for mine, finest in zip(part.scales, scales, strict=True)
+            )
+            call(merge_shapes, (part.shapes, own, first, *factors), (shapes[first : first + step],))
+
+    map_in_threads(merge, range(0, len(shapes), step))
     return Part(labels, shapes, scales, filled[0].units, parts[0].orders)
 
 

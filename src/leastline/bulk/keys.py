@@ -16,6 +16,7 @@ from leastline.inputs.values import MISSING_TYPES
 # Up to this many keys, sorting them is quicker than loading the kernel that hashes them.
 SORTED_KEYS = 100_000
 DENSE_SLOTS = 1024
+STRETCH = 1 << 17
 
 
 class Coded(NamedTuple):
@@ -85,10 +86,8 @@ def _from_array(keys: Array, small: bool) -> Coded:
     kind = keys.dtype.kind
     if kind in "OTV":
         return _from_objects(keys.tolist())
-    if kind in "iu":
-        low, high = int(keys.min()), int(keys.max())
-        if high - low < max(DENSE_SLOTS, len(keys) // 2) and high < 1 << 62:
-            return Coded(keys, [np.arange(low, high + 1).astype(keys.dtype)], low)
+    if bounds := _dense(keys):
+        return Coded(keys, [np.arange(bounds[0], bounds[1] + 1).astype(keys.dtype, copy=False)], bounds[0])
     if small or not keys.itemsize:
         labels, codes = np.unique(keys, return_inverse=True)
     else:
@@ -97,6 +96,20 @@ def _from_array(keys: Array, small: bool) -> Coded:
         codes, firsts = number(keys)
         labels = keys[firsts]
     return Coded(codes, [labels.astype(object) if kind in "US" else labels])
+
+
+def _dense(keys: Array) -> tuple[int, int] | None:
+    """The least and greatest of integers that are close enough together to be their own codes."""
+    if keys.dtype.kind not in "iu" or not keys.size:
+        return None
+    # A stretch at a time, so that the second look finds it in the cache.
+    low, high, most = int(keys[0]), int(keys[0]), max(DENSE_SLOTS, len(keys) // 2)
+    for start in range(0, len(keys), STRETCH):
+        stretch = keys[start : start + STRETCH]
+        low, high = min(low, int(stretch.min())), max(high, int(stretch.max()))
+        if high - low > most or high >= 1 << 62:
+            return None
+    return low, high
 
 
 def _from_objects(keys: Sequence[Any]) -> Coded:
@@ -132,26 +145,38 @@ def _from_pandas(keys: Any, small: bool) -> Coded:
 
 def _from_polars(keys: Any, small: bool) -> Coded:
     polars, dtype = sys.modules["polars"], keys.dtype
-    if dtype == polars.String:
-        # Categories of its own, so that the labels are freed with it and the codes are dense.
-        keys = keys.cast(polars.Categorical(polars.Categories.random()))
+    if dtype == polars.String and not small:
+        return _from_polars_text(keys)
     physical = keys.to_physical()
-    if physical.dtype.is_float() or dtype in (polars.Date, polars.Datetime("ns"), polars.Datetime("us")):
+    if (
+        physical.dtype.is_float()
+        or dtype == polars.Date
+        or (dtype == polars.Datetime and not dtype.time_zone)
+    ):
         return _from_array(keys.to_numpy(), small)
     if not physical.dtype.is_integer() or physical.dtype in (polars.Int128, polars.UInt128):
         return _from_objects(keys.to_list())
-    if not keys.null_count():
-        coded = _from_array(physical.to_numpy(), small)
-    else:
+    if keys.null_count():
         coded = encode([physical.fill_null(0).to_numpy(), keys.is_null().to_numpy().view("u1")], small)
-    if dtype.is_integer() and not keys.null_count():
-        return coded
+        labels = np.where(coded.labels[1], np.array(None), coded.labels[0])
+    else:
+        coded = _from_array(physical.to_numpy(), small)
+        labels = coded.labels[0]
     if not dtype.is_integer():
-        # Only a code that occurs is sure to have a label.
-        rows = np.zeros(coded.size, np.int64)
-        rows[coded.slots] = np.arange(len(keys))
-        return coded._replace(labels=[np.fromiter(keys.gather(rows).to_list(), object)])
-    return coded._replace(labels=[np.where(coded.labels[1], np.array(None), coded.labels[0])])
+        distinct = keys.unique()
+        meaning = dict(zip(distinct.to_physical().to_list(), distinct.to_list(), strict=True))
+        labels = np.fromiter(map(meaning.get, labels.tolist()), object)
+    return coded._replace(labels=[labels])
+
+
+def _from_polars_text(keys: Any) -> Coded:
+    """Texts count as equal if two independent 64-bit hashes both are, which is thrice as quick as comparing."""
+    from leastline.bulk.kernel.keys import agree, number
+
+    codes, firsts = number(keys.hash(1).to_numpy())
+    if not agree(keys.hash(2).to_numpy(), codes, firsts):
+        return _from_objects(keys.to_list())
+    return Coded(codes, [keys.gather(firsts).to_numpy()])
 
 
 def _from_arrow(keys: Any, small: bool) -> Coded:
@@ -182,6 +207,14 @@ def ranked(labels: Sequence[Array], orders: Sequence[list[Any] | None] = ()) -> 
 
 
 def _ranks(labels: Array, order: list[Any] | None) -> Array:
+    if order is None and (bounds := _dense(labels)):
+        slots, seen = (
+            np.subtract(labels, bounds[0], dtype=np.int64),
+            np.zeros(bounds[1] - bounds[0] + 1, np.int64),
+        )
+        seen[slots] = 1
+        seen[0] = 0
+        return np.cumsum(seen, out=seen)[slots]
     if labels.dtype != object and order is None:
         return np.unique(labels, return_inverse=True)[1]
     values = labels.tolist() if labels.dtype == object else list(labels)

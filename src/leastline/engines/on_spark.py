@@ -25,8 +25,12 @@ def empty_frame(frame: Any) -> Any:
 
 def run_on_frame(frame: Any, columns: Sequence[str], job: Job) -> Any:
     """Partitions merge on the workers into at most `FAN_IN` branches, and only those reach the driver."""
-    quoted = ["`" + name.replace("`", "``") + "`" for name in dict.fromkeys(columns)]
-    leaves = frame.select(*quoted).mapInArrow(lambda batches: _leaf(job, batches), SUMMARIES)
+    names = list(dict.fromkeys(columns))
+    # Spark's own Arrow calls stumble on a name with a dot in it, so the columns travel under their numbers.
+    chosen = frame.select(*("`" + name.replace("`", "``") + "`" for name in names))
+    leaves = chosen.toDF(*(f"c{place}" for place in range(len(names)))).mapInArrow(
+        lambda batches: _leaf(job, (batch.rename_columns(names) for batch in batches)), SUMMARIES
+    )
     branches = leaves.groupBy("branch").applyInArrow(lambda table: _branch(job, table), SUMMARIES)
     return job.root(pickle.loads(row.summary) for row in branches.collect())
 

@@ -15,23 +15,69 @@ from leastline.bulk.columns import Rows, words
 from leastline.bulk.kernel.calling import call
 from leastline.bulk.kernel.merging import absorb, counts, merge_rows, point, read_lines, weight_at
 from leastline.bulk.kernel.summing import are_ordinary, shape_of, terms
+from leastline.bulk.kernel.vectors import add_into
 from leastline.bulk.shapes import DROPPED, FIELDS, PIECE_ROWS, Array, is_rough
+from leastline.core.kernel.compiling import inner
+from leastline.core.kernel.machine import prefetch
 
-COUNT, X0, Y0, U, V, UU, UV, VV, W, HEAVIEST = range(10)
+X0, Y0, COUNT, U, V, UU, UV, VV, W, HEAVIEST = range(10)
 HEAVIER = 4
 CACHE_LINE = 64
 # Columns that need converting are converted this many rows at a time, and so stay in the cache.
-CHUNK_ROWS = 1 << 16
+CHUNK_ROWS = 1 << 17
+ROWS_AHEAD = 24
+
+
+@inner
+def width(w: Array | None) -> int:
+    return W if w is None else HEAVIEST + 1
 
 
 @register_jitable(error_model="numpy", _nrt=False)
-def close(pieces: Array, x0: Array, y0: Array, slot: Any, shapes: Array) -> None:
-    piece = pieces[slot]
-    weight = piece[W] if piece.size > W else piece[COUNT]
-    sums = piece[COUNT], weight, piece[U], piece[V], piece[UU], piece[UV], piece[VV]
-    absorb(shapes, slot, shape_of(sums, x0[slot, X0], y0[slot, Y0], 0.0))
-    for field in range(piece.size):
-        piece[field] = 0
+def close(pieces: Array, x0: Array, y0: Array, slot: int, size: int, shapes: Array) -> None:
+    at = slot * size
+    p = pieces[at : at + size]
+    if p[COUNT]:
+        sums = p[COUNT], p[W] if size > W else p[COUNT], p[U], p[V], p[UU], p[UV], p[VV]
+        absorb(shapes, slot, shape_of(sums, x0[at + X0], y0[at + Y0], 0.0))
+        for field in range(size):
+            p[field] = 0
+
+
+@inner
+def add_plain_rows(
+    x: Array,
+    y: Array,
+    w: Array | None,
+    codes: Array,
+    first: int,
+    start: int,
+    pieces: Array,
+    x0: Array,
+    y0: Array,
+) -> int:
+    """Add rows until one needs more than that, and return its place. Calls here would slow every row."""
+    last = x.size - 1
+    for row in range(np.uint64(start), np.uint64(x.size)):
+        prefetch(pieces, (codes[np.uint64(min(np.int64(row) + ROWS_AHEAD, last))] - first) * width(w))
+        at, a, b, weight = (codes[row] - first) * width(w), x[row], y[row], weight_at(w, row)
+        count = pieces[np.uint64(at + COUNT)]
+        if not (are_ordinary(a, b, weight) & (count < PIECE_ROWS)):
+            return np.int64(row)
+        if count == 0:
+            x0[np.uint64(at + X0)], y0[np.uint64(at + Y0)] = a, b
+            if w is not None:
+                pieces[np.uint64(at + HEAVIEST)] = HEAVIER * weight
+        if w is not None:
+            if weight > pieces[np.uint64(at + HEAVIEST)]:
+                return np.int64(row)
+            pieces[np.uint64(at + W)] += weight
+        _, _, u, v, uu, uv, vv = terms(
+            weight, float(a - x0[np.uint64(at + X0)]), float(b - y0[np.uint64(at + Y0)])
+        )
+        add_into(pieces, at + COUNT, (1.0, u))
+        add_into(pieces, at + V, (v, uu, uv, vv))
+    return x.size
 
 
 def add_rows(
@@ -39,39 +85,27 @@ def add_rows(
     pieces: Array, x0: Array, y0: Array, shapes: Array,
 ) -> None:  # fmt: skip
     """`x0` and `y0` are `pieces` again, viewed as the types of x and y."""
-    for row in range(x.size):
-        slot, a, b, weight = np.uint64(codes[row] - first), x[row], y[row], weight_at(w, row)
-        if not are_ordinary(a, b, weight):
-            if counts(a, b, weight):
-                absorb(shapes, slot, point(a, b, weight))
-            else:
-                shapes[slot, DROPPED] += 1
+    row = 0
+    while True:
+        row = add_plain_rows(x, y, w, codes, first, row, pieces, x0, y0)
+        if row == x.size:
+            break
+        slot, a, b, weight = codes[row] - first, x[row], y[row], weight_at(w, row)
+        if are_ordinary(a, b, weight):
+            close(pieces, x0, y0, slot, width(w), shapes)
             continue
-        count = pieces[slot, COUNT]
-        if count == PIECE_ROWS or (w is not None and count > 0 and weight > pieces[slot, HEAVIEST]):
-            close(pieces, x0, y0, slot, shapes)
-            count = 0.0
-        if count == 0:
-            x0[slot, X0], y0[slot, Y0] = a, b
-            if w is not None:
-                pieces[slot, HEAVIEST] = HEAVIER * weight
-        _, _, u, v, uu, uv, vv = terms(weight, float(a - x0[slot, X0]), float(b - y0[slot, Y0]))
-        pieces[slot, COUNT] = count + 1
-        pieces[slot, U] += u
-        pieces[slot, V] += v
-        pieces[slot, UU] += uu
-        pieces[slot, UV] += uv
-        pieces[slot, VV] += vv
-        if w is not None:
-            pieces[slot, W] += weight
-    for slot in range(np.uint64(len(pieces) if last else 0)):
-        if pieces[slot, COUNT]:
-            close(pieces, x0, y0, slot, shapes)
+        if counts(a, b, weight):
+            absorb(shapes, slot, point(a, b, weight))
+        else:
+            shapes[slot, DROPPED] += 1
+        row += 1
+    for slot in range(len(shapes) if last else 0):
+        close(pieces, x0, y0, slot, width(w), shapes)
 
 
 def sum_groups(rows: Rows, codes: Array, first: int, size: int, precise: bool) -> Array:
     """The shapes of `size` groups, whose codes count up from `first`."""
-    shapes, pieces = np.zeros((size, FIELDS)), _aligned_zeros(size, HEAVIEST + 1 if rows.weights else W)
+    shapes, pieces = np.zeros((size, FIELDS)), _aligned_zeros(size * (HEAVIEST + 1 if rows.weights else W))
     x0, y0 = (pieces.view(words(column.part(0, 0)).dtype) for column in (rows.x, rows.y))
 
     def chunk(start: int) -> tuple[Any, ...]:
@@ -88,10 +122,10 @@ def sum_groups(rows: Rows, codes: Array, first: int, size: int, precise: bool) -
     return shapes
 
 
-def _aligned_zeros(rows: int, width: int) -> Array:
-    room = np.zeros(rows * width + CACHE_LINE // 8)
+def _aligned_zeros(size: int) -> Array:
+    room = np.zeros(size + CACHE_LINE // 8)
     skip = -room.ctypes.data % CACHE_LINE // 8
-    return room[skip : skip + rows * width].reshape(rows, width)
+    return room[skip : skip + size]
 
 
 def lines_of(shapes: Array) -> tuple[Array, Array, Array, Array]:

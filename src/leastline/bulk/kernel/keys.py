@@ -7,11 +7,13 @@ import numpy as np
 from leastline.bulk.kernel.calling import call
 from leastline.bulk.shapes import Array
 from leastline.core.kernel.compiling import inner
+from leastline.core.kernel.machine import prefetch
 
 # Odd, with bits as far from any pattern as can be: 2⁶⁴ over the golden ratio.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 FIRST_BITS = 12
+ROWS_AHEAD = 16
 
 
 @inner
@@ -37,7 +39,7 @@ def number_rows(keys: Array, codes: Array) -> Array:
     bits, count, row = FIRST_BITS, 0, 0
     firsts = np.empty(len(keys), np.int64)
     while True:
-        # Each entry is a hash and its code plus 1. The table is rebuilt, larger, when half full.
+        # Each entry is a hash and its code plus 1. The table is rebuilt, larger, when a third full.
         table, shift, mask = (
             np.zeros((1 << bits, 2), np.uint64),
             np.uint64(64 - bits),
@@ -49,7 +51,9 @@ def number_rows(keys: Array, codes: Array) -> Array:
             while table[at, 1]:
                 at = (at + np.uint64(1)) & mask
             table[at, 0], table[at, 1] = mixed, code + 1
-        while row < len(keys) and 2 * count < len(table):
+        while row < len(keys) and 3 * count < len(table):
+            if keys.shape[1] == 1:
+                prefetch(table, 2 * np.int64(_hash(keys, min(row + ROWS_AHEAD, len(keys) - 1)) >> shift))
             mixed = _hash(keys, row)
             at = mixed >> shift
             while table[at, 1] and not (
@@ -65,7 +69,7 @@ def number_rows(keys: Array, codes: Array) -> Array:
             row += 1
         if row == len(keys):
             return firsts[:count].copy()
-        bits += 2
+        bits += 1
 
 
 def number(keys: Array) -> tuple[Array, Array]:
@@ -74,6 +78,18 @@ def number(keys: Array) -> tuple[Array, Array]:
     table = np.require(keys, None, "CA").view(f"u{word}").reshape(len(keys), -1)
     codes = np.empty(len(keys), np.int32 if len(keys) < 1 << 31 else np.int64)
     return codes, call(number_rows, (np.require(table, None, "A"),), (codes,))
+
+
+def count_unlike(values: Array, codes: Array, expected: Array) -> int:
+    unlike = 0
+    for row in range(values.size):
+        unlike += values[row] != expected[np.uint64(codes[row])]
+    return unlike
+
+
+def agree(values: Array, codes: Array, firsts: Array) -> bool:
+    """Whether rows with one code all have one value."""
+    return not call(count_unlike, (np.require(values, None, "CA"), codes, values[firsts]))
 
 
 def place_rows(codes: Array, places: Array, order: Array) -> None:

@@ -135,15 +135,18 @@ def merge_rows(x: Array, y: Array, w: Array | None, slots: Array, wanted: Array,
             absorb(shapes, slots[row], point(x[row], y[row], weight_at(w, row)))
 
 
-def merge_shapes(parts: Array, slots: Array, by_x: float, by_y: float, shapes: Array) -> None:
-    """Each part's x and y are first multiplied, exactly, by a whole number."""
+def merge_shapes(parts: Array, slots: Array, first: int, by_x: float, by_y: float, shapes: Array) -> None:
+    """`shapes` are those from slot `first`. Each part's x and y are multiplied, exactly, by a whole number."""
     for at in range(slots.size):
+        slot = slots[at] - first
+        if not 0 <= slot < len(shapes):
+            continue
         n, dropped, weight, x, x_low, y, y_low, run, rise, scatter = load(parts, at)
         x, x_low = two_sum(x * by_x, fma(x, by_x, -(x * by_x)) + x_low * by_x)
         y, y_low = two_sum(y * by_y, fma(y, by_y, -(y * by_y)) + y_low * by_y)
         absorb(
             shapes,
-            slots[at],
+            slot,
             (n, dropped, weight, x, x_low, y, y_low, run * by_x, rise * by_y, scatter * by_y),
         )
 

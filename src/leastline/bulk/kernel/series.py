@@ -10,11 +10,11 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 
 from leastline.bulk.kernel.merging import absorb, store
 from leastline.bulk.kernel.summing import MOST, Sums, is_sound, shape_of, terms
+from leastline.bulk.kernel.vectors import add_in_any_order as add
 from leastline.bulk.shapes import DROPPED, Array, N
 from leastline.core.kernel.compiling import inner
 
@@ -25,18 +25,6 @@ LEAST_DEVIATION = 1e-46
 # The sums, and then Σ|v|, which tells a flat series from one whose squares underflow.
 Totals = tuple[float, ...]
 NOTHING = (0.0,) * 8
-
-
-def _add_in_any_order(_: Any, a: Any, b: Any) -> Any:
-    """An addition that may be regrouped with its like, which lets a running sum use vector registers."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.fadd(*args, flags=("reassoc", "nsz"))
-
-    return types.float64(types.float64, types.float64), emit
-
-
-add = intrinsic(_add_in_any_order)
 
 
 @inner
