@@ -74,13 +74,13 @@ class Worksheet:
         self.versions, self.seed, self.syllabus, self.title = versions, seed, syllabus, title
         self.questions = versions[0]
 
-    def render(self, format: str = "text") -> str:
+    def render(self, format: str = "text", *, fragment: bool = False) -> str:
         """The questions, with each version on its own page."""
-        return render(self._document(key=False), format)
+        return render(self._document(key=False), format, fragment=fragment)
 
-    def render_key(self, format: str = "text") -> str:
+    def render_key(self, format: str = "text", *, fragment: bool = False) -> str:
         """The worked solutions."""
-        return render(self._document(key=True), format)
+        return render(self._document(key=True), format, fragment=fragment)
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

@@ -204,3 +204,16 @@ def test_odd_replicates_and_levels_are_refused(study, odd):
 def test_dates_at_the_ends_of_the_calendar_are_plotted():
     days = np.array(["0001-03-01", "2000-01-01", "9999-10-01"], "datetime64[D]")
     assert ll.fit(days, [1, 2, 4]).image("png").startswith(b"\x89PNG")
+
+
+def test_prose_above_aligned_columns_is_not_their_header(command):
+    rows = "".join(f"  {1990 + i}   {i % 12 + 1}   {8 + i}.4\n" for i in range(5))
+    Path("station.txt").write_text(
+        f"Each estimate is marked with a star.\n  year  mm  tmax\n            degC\n{rows}"
+    )
+    assert "'year', 'mm', 'tmax'" in command("fit", "station.txt")[2]
+
+
+def test_columns_headed_y_and_x_keep_their_roles(command):
+    Path("turned.csv").write_text("Y,X\n2,1\n4,2\n6,3\n")
+    assert "Y = 2 × X" in command("fit", "turned.csv")[1]

@@ -161,6 +161,8 @@ def choose_xy(
                 f"A line needs two columns of numbers, and {'only one' if table.usable() else 'none'} was found. "
                 f"The columns are {listing(table.names)}. Name two with -x and -y to see what is wrong in them."
             )
+        if [name.lower() for name in free] == ["y", "x"]:
+            free.reverse()
         chosen = [free.pop(0) if name is None else name for name in chosen]
     return str(chosen[0]), str(chosen[1])
 

@@ -42,8 +42,7 @@ def worksheet(asked: Asked) -> Reply:
     """A class's worth takes seconds to make, so unless `printing` it stops at the second version."""
     if not asked.get("printing", bool) and (asked.whole("versions") or 0) > 2:
         asked = Asked({**asked.fields, "versions": "2"})
-    page = _sheet(asked, "html")[1]
-    return {"sheet": page.partition("<main>")[2].rpartition("</main>")[0]}
+    return {"sheet": _sheet(asked, "html", fragment=True)[1]}
 
 
 def worksheet_file(asked: Asked) -> Download:
@@ -78,10 +77,12 @@ def _marks(solution: ll.Solution, answers: Asked) -> Reply:
     return marks
 
 
-def _sheet(asked: Asked, format: str) -> tuple[ll.Worksheet, str]:
+def _sheet(asked: Asked, format: str, fragment: bool = False) -> tuple[ll.Worksheet, str]:
     options: dict[str, Any] = {name: asked.whole(name) for name in ("seed", "questions", "versions")}
     options |= {name: asked.get(name, str) for name in ("syllabus", "title")}
     sheet = ll.worksheet(
         kinds=asked.texts("kinds"), **{name: value for name, value in options.items() if value is not None}
     )
-    return sheet, sheet.render_key(format) if asked.get("key", bool) else sheet.render(format)
+    return sheet, sheet.render_key(format, fragment=fragment) if asked.get("key", bool) else sheet.render(
+        format, fragment=fragment
+    )

@@ -17,6 +17,9 @@ UNITS = """
     - % s ms sec min h hr hours days years mm cm m km in ft mi g kg mg lb n kn pa kpa mpa bar v mv a ma w kw
     hz k c f °c °f degc deg l ml m/s km/h mph ppm $ £ € usd eur gbp count unit units
 """.split()  # noqa: SIM905
+SMALL_WORDS = frozenset(
+    {"the", "a", "an", "is", "are", "was", "were", "by", "with", "from", "for", "in", "of", "to"}
+)
 
 
 def uncommented(cells: list[str]) -> list[str]:
@@ -46,7 +49,7 @@ def header_above(
     rows: Sequence[list[str]], floor: int, first: int, kinds: Sequence[str], wanted: Sequence[str]
 ) -> int | None:
     """The row from `floor` up to the data at `first` that best names the columns."""
-    ranked: list[tuple[int, int, bool, bool, int, int]] = []
+    ranked: list[tuple[int, bool, int, bool, bool, int, int]] = []
     in_block, is_wide = True, sum(each != GAP for each in kinds) > 2
     for index in range(first - 1, max(floor, first - REACH) - 1, -1):
         cells = rows[index]
@@ -65,8 +68,16 @@ def header_above(
                 if len(cells) == len(kinds) and is_wide and not is_comment(cells)
                 else index - first - len(rows)
             )
-            ranked.append((hits, len(filled), not _are_units(cells), distinct, order, index))
+            ranked.append(
+                (hits, not _is_sentence(cells), len(filled), not _are_units(cells), distinct, order, index)
+            )
     return max(ranked)[-1] if ranked else None
+
+
+def _is_sentence(cells: list[str]) -> bool:
+    """Split at spaces, a line of prose has a word over every column."""
+    words = " ".join(cells).lower().split()
+    return words[-1].endswith(".") and sum(word in SMALL_WORDS for word in words) >= 2
 
 
 def _are_units(cells: list[str]) -> bool:
