@@ -187,6 +187,13 @@ def by_hand(x, grid):
     )
 
 
+def centred_by_hand(x, grid):
+    """The usual safe way, which copies y."""
+    mean = grid.mean(0)
+    u, v = (x - x.mean()).astype(grid.dtype), grid - mean
+    return from_moments(x.mean(), mean, u @ u, u @ v, np.einsum("ij,ij->j", v, v))
+
+
 def by_hand_with_gaps(x, grid):
     known, u = ~np.isnan(grid), x - x.mean()
     filled = np.where(known, grid, 0)
@@ -198,7 +205,9 @@ def by_hand_with_gaps(x, grid):
 def series(case, grid, gaps=False, with_polyfit=False):
     x = np.arange(len(grid), dtype=float)
     jobs = {"leastline": lambda: line(ll.fit_many(x, grid))}
-    jobs["numpy by hand"] = lambda: (by_hand_with_gaps if gaps else by_hand)(x, grid)
+    jobs["numpy uncentred"] = lambda: (by_hand_with_gaps if gaps else by_hand)(x, grid)
+    if not gaps:
+        jobs["numpy centred"] = lambda: centred_by_hand(x, grid)
     if with_polyfit:
         jobs["polyfit"] = lambda: np.polyfit(x, grid, 1, full=True)[0]
     return compare(case, jobs)

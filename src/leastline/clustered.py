@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from leastline.bulk import groups
 from leastline.core.errors import InputError
@@ -30,16 +30,14 @@ def sums_of(
     if data is not None:
         engine, source = _survey(x, y, data, weights, freq, (), reading)
         job = Job(partial(_sums_of_columns, {**source.names, **options}), _total)
-        sums: Sums = engine.run_on_frame(data, list(source.names.values()), job)
-        return sums
+        return cast(Sums, engine.run_on_frame(data, list(source.names.values()), job))
     if "pyspark" in (library(x), library(y)):
         raise InputError("Give the Spark DataFrame as data=, and the names of its columns as x and y.")
     from leastline.engines.on_dask import run_on_columns
 
     given = {"x": x, "y": y, "weights": weights, "freq": freq}
     columns = {role: values for role, values in given.items() if values is not None}
-    sums = run_on_columns(columns, Job(partial(_sums_of_values, options), _total))
-    return sums
+    return cast(Sums, run_on_columns(columns, Job(partial(_sums_of_values, options), _total)))
 
 
 def fit_groups(

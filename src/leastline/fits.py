@@ -60,6 +60,11 @@ class Fits:
     def __len__(self) -> int:
         return self._lines.n.size
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled, the lines leave their data behind, so what needs it is worked out first."""
+        lines = self._lines._replace(shapes=self._shapes.view)
+        return Fits, (lines, self.units, self.origin._replace(source=None))
+
     # What was fitted
 
     @property
@@ -101,7 +106,7 @@ class Fits:
 
     @cached_property
     def _df(self) -> Array:
-        return np.maximum(self._lines.n - 2, 0, dtype=np.int64)
+        return np.asarray(np.maximum(self._lines.n - 2, 0), np.int64)
 
     @property
     def slope(self) -> Array:
@@ -182,7 +187,7 @@ class Fits:
 
     def predict(self, x: Any) -> Array:
         """Each line's y at one x, or at an x of its own if there is one for each line."""
-        axes = Axes(self.units, self.origin.source and self.origin.source.reading)
+        axes = Axes(self.units, self.origin.source.reading if self.origin.source else None)
         at = doubles(axes.straight(axes.given(x, "x"), "x"), self.per)
         if at.size != 1 and at.size != len(self):
             raise InputError(f"Give one x, or one for each of the {len(self):,} lines, not {at.size:,}.")

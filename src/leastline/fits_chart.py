@@ -52,13 +52,10 @@ def _groups(fits: Fits) -> Chart:
             continue
         places = np.linspace(low[at], high[at], CURVE_STEPS)
         heights = fits.heights(straighten(places, units.x_transform)[:, None])[:, at]
-        curves.append(Curve(places * days, heights, f"{name[:28]}: slope {figure(fits.slope[at], 3)}", at))
-    subtitle = slopes_verdict(fits, briefly=True).rstrip(".") + (
-        f". Slopes are per {fits.per}" * bool(fits.per)
-    )
-    return Chart(
-        title(fits), subtitle.lstrip(". "), fits.x_name, fits.y_name, dots, curves, dated=units.dated
-    )
+        slope = figure(fits.slope[at], 3) + f" per {fits.per}" * bool(fits.per)
+        curves.append(Curve(places * days, heights, f"{name[:22]}: slope {slope}", at))
+    verdict = slopes_verdict(fits, briefly=True).rstrip(".")
+    return Chart(title(fits), verdict, fits.x_name, fits.y_name, dots, curves, dated=units.dated)
 
 
 def _points(fits: Fits, labels: list[Array]) -> tuple[Array, ...]:

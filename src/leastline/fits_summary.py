@@ -103,7 +103,7 @@ def _remarks(fits: Fits) -> Iterator[Block]:
 
 
 def _can_compare(fits: Fits) -> bool:
-    return fits.origin.kind == "groups" and np.count_nonzero(~np.isnan(fits.slope)) > 1
+    return fits.origin.kind == "groups" and int(np.isnan(fits.slope).sum()) < len(fits) - 1
 
 
 def slopes_verdict(fits: Fits, briefly: bool = False) -> str:

@@ -8,15 +8,16 @@ import numpy as np
 
 from leastline import clustered
 from leastline.bulk import groups, keys
-from leastline.bulk.columns import joined, prepared, require_per_used
+from leastline.bulk.columns import joined, located, no_rows, prepared, require_per_used
 from leastline.bulk.frames import LIBRARIES
 from leastline.bulk.series import fit_series
-from leastline.bulk.spans import least_pairs, span_of
+from leastline.bulk.spans import Span, least_pairs, span_of
 from leastline.bulk.windows import fit_windows
+from leastline.core.column import Column
 from leastline.core.errors import BadValue, InputError
 from leastline.fits import Fits, Origin
 from leastline.inputs.arrays import is_pandas_series, library, to_column
-from leastline.inputs.frames import named_columns, require_aligned, require_same_length
+from leastline.inputs.frames import require_aligned, require_same_length
 from leastline.inputs.sources import Pairs, Progress, Source, open_source, reading_from
 from leastline.inputs.table import Selector
 from leastline.sums import asked_units
@@ -88,41 +89,28 @@ def rolling(
             "rolling needs the rows in order on one machine. Call it on each partition or group."
         )
     asked, weights = asked_units(weights, per, model, data is None)
-    index = next(
-        (each.index for each in (data, x, y) if library(each) == "pandas" and hasattr(each, "iloc")), None
-    )
-    if on is None and span.seconds and index is not None and index.dtype.kind == "M":
-        on = _unless_x_is_time(index, x, data)
     if isinstance(on, str) and data is None:
         raise InputError(f"on is the text {on[:60]!r}. To name a column, also give data=.")
-    # A source carries a fourth column, which many fits have no other use for.
+    # A source carries a fourth column, freq, which many fits have no other use for.
     source = _open(x, y, data, weights, on if isinstance(on, Selector) else None, by, reading)
-    batches = list(source.pairs(progress))
-    pairs = _whole(batches)
-    times, time_role = pairs.freq, "freq"
-    if on is not None and times is None:
-        require_aligned({"x": x if data is None else _any_column(data), "on": on})
-        times, time_role = to_column(on, "on"), "on"
-        require_same_length({"x": pairs.x.size, "on": times.size})
-    elif on is None and pairs.x.tick is not None and (span.seconds or not pairs.x.elapsed):
-        times, time_role = pairs.x, "x"
-    rows, units = prepared(pairs._replace(freq=None), asked, source)
+    batches, from_text = list(source.pairs(progress)), groups.is_from_files(source)
+    if not batches:
+        raise no_rows()
+    rows, units = prepared(batches, asked, source)
     require_per_used(asked, units)
-    coded = (
-        None
-        if by is None
-        else keys.encode_batches(list(map(groups.key_columns, batches)), groups.is_from_files(source))
-    )
+    in_pandas = _pandas_among(data, x, y)
+    role, times = _times(batches, on, span, in_pandas)
+    coded = None if by is None else keys.encode_batches(list(map(groups.key_columns, batches)), from_text)
     try:
         lines = fit_windows(rows, rows.scales(units), span, least, times, coded)
     except BadValue as bad:
-        raise _located(BadValue(time_role, bad.position, bad.problem), batches, source) from None
-    labels: dict[str, Any] = {source.row_word: pairs.rows} if groups.is_from_files(source) else {}
+        raise located(BadValue(role, bad.position, bad.problem), batches, source) from None
+    labels: dict[str, Any] = {source.row_word: _row_numbers(batches)} if from_text else {}
     labels |= {} if coded is None else dict(zip(source.key_names, keys.by_row(coded), strict=True))
-    if times and index is None:
-        labels[source.names.get(time_role, time_role)] = times.copy()
-    origin = Origin("windows", source.names, _library(data, x, y), labels, source, index)
-    return Fits(lines, units, origin)
+    if times and in_pandas is None:
+        labels[source.names.get(role, role)] = times.copy()
+    index = None if in_pandas is None else in_pandas.index
+    return Fits(lines, units, Origin("windows", source.names, _library(data, x, y), labels, source, index))
 
 
 def fit_many(
@@ -135,7 +123,7 @@ def fit_many(
     asked, weights = asked_units(weights, per, model, True)
     labels = {}
     if library(y) in ("pandas", "polars") and hasattr(y, "columns") and axis in (0, -2):
-        require_aligned({"x": x, "y": _any_column(y), "weights": weights})
+        require_aligned({"x": x, "y": _pandas_among(y), "weights": weights})
         labels = {"series": np.fromiter(y.columns, object)}
     elif library(y) == "pandas" and hasattr(y, "columns"):
         labels = {"series": y.index.to_numpy(copy=True)}
@@ -165,10 +153,8 @@ def _open(x: Any, y: Any, data: Any, weights: Any, on: Any, by: Any, reading: di
         if data is not None and isinstance(column, Selector):
             name, column = next(found)
         else:
-            require_aligned(
-                {"x": x if is_pandas_series(x) else y if data is None else _any_column(data), "by": column}
-            )
-            name = getattr(column, "name", None)
+            require_aligned({"x": _pandas_among(data, x, y), "by": column})
+            name = getattr(column, "name", "")
             if not isinstance(name, str) or not name or name in source.key_names:
                 name = "key" if len(columns) == 1 else f"key_{place}"
         source.key_names.append(name)
@@ -187,38 +173,33 @@ def _key_columns(by: Any, has_data: bool) -> list[Any]:
     return list(by) if names else [by]
 
 
-def _any_column(data: Any) -> Any:
-    return data.iloc[:, 0] if hasattr(data, "iloc") and data.shape[1] else None
+def _pandas_among(*given: Any) -> Any:
+    """A pandas Series with the index of the first of these that has one."""
+    found = next((each for each in given if library(each) == "pandas" and hasattr(each, "iloc")), None)
+    return found if found is None or is_pandas_series(found) else found.index.to_series()
 
 
-def _unless_x_is_time(index: Any, x: Any, data: Any) -> Any:
-    """As in pandas, a window of time runs over a dated index."""
-    columns = {} if data is None else named_columns(data) or {}
-    values = x if data is None else columns.get(x)
-    return None if getattr(getattr(values, "dtype", None), "kind", "") in ("M", "m") else index
+def _times(batches: list[Pairs], on: Any, span: Span, in_pandas: Any) -> tuple[str, Column | None]:
+    """The column that must be in order, and its role: `on`, or else a dated x, or else a dated index."""
+    if named := [pairs.freq for pairs in batches if pairs.freq]:
+        return "freq", joined(named)
+    if on is not None:
+        require_aligned({"x": in_pandas, "on": on})
+        times = to_column(on, "on")
+        require_same_length({"x": sum(pairs.x.size for pairs in batches), "on": times.size})
+        return "on", times
+    if any(pairs.x.tick and (span.seconds or not pairs.x.elapsed) for pairs in batches):
+        return "x", joined([pairs.x for pairs in batches])
+    index = None if in_pandas is None else in_pandas.index
+    # A count of rows may run over a shuffled index, but over a reversed one it would look into the future.
+    if index is not None and index.dtype.kind == "M" and (span.seconds or index.is_monotonic_decreasing):
+        return "The time", to_column(index, "The index")
+    return "", None
 
 
-def _whole(batches: list[Pairs]) -> Pairs:
-    if not batches:
-        raise InputError("The data holds no rows, and a line needs at least two pairs.")
-    if len(batches) == 1:
-        return batches[0]
-    x, y, weights, freq = (
-        column[0] and joined(column) for column in zip(*(each[:4] for each in batches), strict=True)
-    )
-    rows = [
-        np.arange(each.rows.start, each.rows.stop) if isinstance(each.rows, range) else each.rows
-        for each in batches
-    ]
-    return Pairs(x, y, weights, freq, np.concatenate(rows).astype(np.int64))
-
-
-def _located(bad: BadValue, batches: list[Pairs], source: Source) -> InputError:
-    for pairs in batches:
-        if bad.position < pairs.x.size:
-            break
-        bad.position -= pairs.x.size
-    return source.explain(bad, pairs)
+def _row_numbers(batches: list[Pairs]) -> Any:
+    rows = [np.arange(b.rows.start, b.rows.stop) if isinstance(b.rows, range) else b.rows for b in batches]
+    return np.concatenate(rows).astype(np.int64)
 
 
 def _library(*given: Any) -> str | None:

@@ -126,7 +126,7 @@ def test_series(kind, order, path):
 
 @pytest.mark.parametrize("kind", ["first is a spike", "repeats", "near perfect", "gaps", "nanoseconds"])
 def test_long_data_across_chunks_and_threads(kind):
-    x, y, w = columns = awkward(kind, size := 300_000)
+    x, y, _ = columns = awkward(kind, size := 300_000)
     keys = np.arange(size) % 2
     fits = ll.fit_groups(x, y, by=keys)
     check(fits, 1, *cut(columns, keys == 1))

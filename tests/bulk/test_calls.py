@@ -1,6 +1,7 @@
 """What the three calls take, refuse and give back."""
 
 import datetime as dt
+import pickle
 import subprocess
 import sys
 import tracemalloc
@@ -150,6 +151,23 @@ def test_a_frames_columns_are_series():
     assert fits.slope[1] == pytest.approx(ll.fit(DATES, Y, per="week").slope)
 
 
+def test_a_masked_x_keeps_its_mask_when_it_is_spread(path):
+    x = np.ma.array([[[1.0, 1], [2, 2], [99, 3]]], mask=[[[0, 0], [0, 0], [1, 0]]])
+    same(ll.fit_many(x, np.arange(12).reshape(2, 3, 2), axis=1).slope, 2)
+
+
+def test_times_in_batches_of_unlike_steps():
+    times = [dt.datetime(2024, 1, 1) + dt.timedelta(microseconds=k) for k in (0, 3, 6, 10, 15, 20)]
+    batches = [{"x": times[at : at + 3], "y": Y[at : at + 3], "key": [1] * 3} for at in (0, 3)]
+    for fits in (ll.fit_groups(iter(batches), by="key"), ll.rolling(iter(batches), window=6, by="key")):
+        assert fits.slope[-1] == pytest.approx(ll.fit(times, Y[:6]).slope, rel=1e-12)
+
+
+def test_fits_can_be_pickled(path):
+    fits = ll.rolling(X, Y, 9, by=KEYS)
+    assert pickle.loads(pickle.dumps(fits)).to_frame(library="pandas").equals(fits.to_frame(library="pandas"))
+
+
 def test_a_small_call_loads_nothing_heavy():
     script = """
 import sys, leastline as ll
@@ -171,6 +189,7 @@ print(sorted({"numba", "scipy", "polars", "pandas"} & set(sys.modules)))
             lambda: ll.rolling(X[:4], Y[:4], "9d", on=DATES[[0, 20, 9, 19]], by=list("abab")),
             "index 3 is earlier",
         ),
+        (lambda: ll.rolling(pd.Series(X, DATES[::-1]), Y, 9), "newest first"),
         (lambda: ll.rolling(X, Y, "9d"), "needs dates"),
         (lambda: ll.rolling(X, Y, "9d", on=DATES[1:]), "lengths differ"),
         (lambda: ll.rolling(X, Y, "9d", on="day"), "also give data="),

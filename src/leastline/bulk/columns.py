@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -55,7 +55,10 @@ def taken(column: Column, order: Array) -> Column:
     return column.take(order)._replace(gaps=None if column.gaps is None else column.gaps[order])
 
 
-def prepared(pairs: Pairs, asked: Units, source: Source) -> tuple[Rows, Units]:
+def prepared(batches: Sequence[Pairs], asked: Units, source: Source) -> tuple[Rows, Units]:
+    """The batches end to end, on the scale where the model is straight."""
+    x, y, weights = (column[0] and joined(column) for column in zip(*(b[:3] for b in batches), strict=True))
+    pairs = Pairs(x, y, weights, None, ())
     units = with_time(asked, pairs, source)
     try:
         x, y, weights = straightened(pairs, units)[:3]
@@ -63,8 +66,17 @@ def prepared(pairs: Pairs, asked: Units, source: Source) -> tuple[Rows, Units]:
             weights = packed(weights)
             refuse_negative(weights)
     except BadValue as bad:
-        raise source.explain(bad, pairs) from None
+        raise located(bad, batches, source) from None
     return Rows(packed(x), packed(y), weights), units
+
+
+def located(bad: BadValue, batches: Sequence[Pairs], source: Source) -> InputError:
+    """The error for a position counted across all the batches."""
+    for pairs in batches[:-1]:
+        if bad.position < pairs.x.size:
+            return source.explain(bad, pairs)
+        bad.position -= pairs.x.size
+    return source.explain(bad, batches[-1])
 
 
 def require_per_used(asked: Units, units: Units) -> None:
@@ -115,30 +127,35 @@ def words(column: Column, whole: bool = True) -> Array:
     """Contiguous int64 for 64-bit integers if they may stay `whole`, and doubles for all else."""
     values = np.asarray(column.values)
     whole = whole and values.dtype.kind in "iu" and values.itemsize == 8
-    values = np.require(values, np.int64 if whole else np.float64, "CA")
+    values = np.require(values, np.int64 if whole else np.float64, ["C", "A"])
     return values if column.gaps is None else np.where(column.gaps, GAP if whole else np.nan, values)
 
 
+def common_step(steps: Iterable[Fraction | int]) -> Fraction:
+    """The largest step that goes a whole number of times into each."""
+    tops, bottoms = zip(*(step.as_integer_ratio() for step in steps), strict=True)
+    return Fraction(math.gcd(*tops), math.lcm(*bottoms))
+
+
+def no_rows() -> InputError:
+    return InputError("The data holds no rows, and a line needs at least two pairs.")
+
+
 def joined(columns: Sequence[Column]) -> Column:
-    """The batches of one column, end to end, with times in the finest of their ticks."""
+    """The batches of one column, end to end."""
     if len(columns) == 1:
         return columns[0]
     columns = [packed(column) for column in columns]
-    timed = [column for column in columns if column.tick]
-    tick = min((Fraction(column.tick or 1) for column in timed), default=None)
+    ticks = [column.tick for column in columns if column.tick]
+    tick = common_step(ticks) if ticks else None
     arrays = [_in_ticks(column, tick) for column in columns]
-    kinds = {array.dtype.kind for array in arrays}
-    if len(kinds) > 1 and any(
-        a.dtype.kind != "f" and abs(a).max(initial=0) > EXACT_IN_DOUBLE for a in arrays
-    ):
+    mixed = len({array.dtype.kind for array in arrays}) > 1
+    if mixed and any(a.dtype.kind in "iu" and abs(a).max(initial=0) > EXACT_IN_DOUBLE for a in arrays):
         arrays = [array.astype(object) for array in arrays]
+    values = np.concatenate(arrays)
     gaps = np.concatenate([np.zeros(c.size, bool) if c.gaps is None else c.gaps for c in columns])
-    whole = Column(np.concatenate(arrays), gaps if gaps.any() else None, tick, any(c.elapsed for c in timed))
-    return (
-        whole._replace(values=whole.numbers(), gaps=None)
-        if "O" in kinds or whole.values.dtype == object
-        else whole
-    )  # type: ignore[union-attr]
+    whole = Column(values, gaps if gaps.any() else None, tick, any(column.elapsed for column in columns))
+    return whole._replace(values=whole.numbers(), gaps=None) if values.dtype == object else whole
 
 
 def _in_ticks(column: Column, tick: Fraction | None) -> Array:
@@ -150,7 +167,7 @@ def _in_ticks(column: Column, tick: Fraction | None) -> Array:
         if any(value is not None and value == value for value in column.numbers()):
             raise InputError("A column changes between dates and numbers. Give all dates or all numbers.")
         return np.full(column.size, None)
-    ratio = column.tick / tick
-    if ratio.denominator == 1 and array.dtype != object and int(abs(array).max(initial=0)) * ratio <= MOST:
-        return array.astype(np.int64) * ratio.numerator
+    ratio = int(column.tick / tick)
+    if array.dtype != object and int(abs(array).max(initial=0)) * ratio <= MOST:
+        return array.astype(np.int64) * ratio
     return np.array([value and value * ratio for value in column.numbers()], object)

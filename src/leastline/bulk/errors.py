@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ def errors_of(shapes: Array, has_line: Array) -> Errors:
 
 def p_values(t: Array, df: Array) -> Array:
     """Two-sided."""
-    if t.size <= FEW:
+    if not t.size or (t.size <= FEW and "scipy.special" not in sys.modules):
         pairs = zip(t.tolist(), df.tolist(), strict=True)
         return np.array(
             [

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from leastline.bulk import exact, keys
-from leastline.bulk.columns import Rows, prepared, require_per_used
+from leastline.bulk.columns import Rows, common_step, no_rows, prepared, require_per_used
 from leastline.bulk.shapes import DROPPED, FIELDS, Array, Lines, N, Scales, refined
 from leastline.core.errors import InputError
 from leastline.core.threads import map_in_threads, thread_count
@@ -38,25 +39,29 @@ class Groups(NamedTuple):
 
 def fit_groups(source: Source, asked: Units, progress: Progress | None = None) -> Groups:
     from_text = is_from_files(source)
-    if source.held is None or len(source.held) != 1:
+    if not source.held:
         return finish(summarise(source, asked, progress), asked, from_text)
-    rows, units, columns = _ready(source.held[0], asked, source)
-    if rows.fit_words and not exact.is_small(rows.size):
-        precise = rows.size <= COPIED_ROWS
-
-        def summed(precise: bool) -> Part:
-            return _in_order(_parts(rows, units, columns, precise), from_text)
-
-        whole = summed(precise)
-        groups = _finished(whole, asked)
-        if not precise:
-            lines = groups.lines._replace(
-                shapes=lambda: refined(whole.shapes, lambda again: summed(again).shapes)
-            )
-            groups = groups._replace(lines=lines)
-        return groups._replace(lines=groups.lines.scaled(whole.scales))
+    rows, units, columns = _held(source, asked)
     require_per_used(asked, units)
-    return Groups(*_exactly(rows, columns, rows.scales(units), from_text), units)
+    if not rows.fit_words or exact.is_small(rows.size):
+        return Groups(*_exactly(rows, columns, rows.scales(units), from_text), units)
+
+    def summed(precise: bool) -> Part:
+        return _in_order(_parts(rows, units, columns, precise), from_text)
+
+    if rows.size <= COPIED_ROWS:
+        return _finished(summed(True))
+    whole = summed(False)
+    return _finished(whole, lambda: refined(whole.shapes, lambda precise: summed(precise).shapes))
+
+
+def _held(source: Source, asked: Units) -> tuple[Rows, Units, list[Any]]:
+    """Only small files are held in several batches, and their keys are lists."""
+    batches = list(source.pairs())
+    if len(batches) == 1:
+        return _ready(batches[0], asked, source)
+    columns = [list(chain(*each)) for each in zip(*(pairs.keys for pairs in batches), strict=True)]
+    return *prepared(batches, asked, source), columns
 
 
 def is_from_files(source: Source) -> bool:
@@ -86,20 +91,20 @@ def merged(parts: Iterable[Part | None]) -> Part | None:
 
 def finish(part: Part | None, asked: Units, from_text: bool = False) -> Groups:
     if part is None:
-        raise InputError("The data holds no rows, and a line needs at least two pairs.")
-    groups = _finished(_in_order([part], from_text), asked)
-    return groups._replace(lines=groups.lines.scaled(part.scales))
+        raise no_rows()
+    require_per_used(asked, part.units)
+    return _finished(_in_order([part], from_text))
 
 
-def _finished(part: Part, asked: Units) -> Groups:
+def _finished(part: Part, shapes: Callable[[], Array] | None = None) -> Groups:
     from leastline.bulk.kernel.groups import lines_of
 
-    require_per_used(asked, part.units)
-    return Groups(part.labels, Lines(*lines_of(part.shapes), lambda: part.shapes), part.units)
+    lines = Lines(*lines_of(part.shapes), shapes or (lambda: part.shapes))
+    return Groups(part.labels, lines.scaled(part.scales), part.units)
 
 
 def _ready(pairs: Pairs, asked: Units, source: Source) -> tuple[Rows, Units, list[Any]]:
-    return *prepared(pairs, asked, source), key_columns(pairs)
+    return *prepared([pairs], asked, source), key_columns(pairs)
 
 
 def key_columns(pairs: Pairs) -> list[Any]:
@@ -162,7 +167,7 @@ def _by_slots(parts: Sequence[Part], slots: Array, labels: list[Array]) -> Part:
     filled = [part for part in parts if part.shapes[:, N].any()] or parts[:1]
     if any(part.units != filled[0].units for part in filled):
         raise InputError("x changes between dates and numbers. Give all dates or all numbers.")
-    scales = min(part.scales[0] for part in filled), min(part.scales[1] for part in filled)
+    scales = common_step(part.scales[0] for part in filled), common_step(part.scales[1] for part in filled)
     shapes = np.zeros((len(labels[0]), FIELDS))
     step = max(THREAD_ROWS // 4, -(-len(shapes) // thread_count()))
 

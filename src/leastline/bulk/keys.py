@@ -86,7 +86,7 @@ def _from_array(keys: Array, small: bool) -> Coded:
     kind = keys.dtype.kind
     if kind in "OTV":
         return _from_objects(keys.tolist())
-    if bounds := _dense(keys):
+    if bounds := _dense(keys, len(keys) // 2):
         return Coded(keys, [np.arange(bounds[0], bounds[1] + 1).astype(keys.dtype, copy=False)], bounds[0])
     if small or not keys.itemsize:
         labels, codes = np.unique(keys, return_inverse=True)
@@ -98,12 +98,12 @@ def _from_array(keys: Array, small: bool) -> Coded:
     return Coded(codes, [labels.astype(object) if kind in "US" else labels])
 
 
-def _dense(keys: Array) -> tuple[int, int] | None:
+def _dense(keys: Array, most: int) -> tuple[int, int] | None:
     """The least and greatest of integers that are close enough together to be their own codes."""
     if keys.dtype.kind not in "iu" or not keys.size:
         return None
     # A stretch at a time, so that the second look finds it in the cache.
-    low, high, most = int(keys[0]), int(keys[0]), max(DENSE_SLOTS, len(keys) // 2)
+    low, high, most = int(keys[0]), int(keys[0]), max(DENSE_SLOTS, most)
     for start in range(0, len(keys), STRETCH):
         stretch = keys[start : start + STRETCH]
         low, high = min(low, int(stretch.min())), max(high, int(stretch.max()))
@@ -207,7 +207,7 @@ def ranked(labels: Sequence[Array], orders: Sequence[list[Any] | None] = ()) -> 
 
 
 def _ranks(labels: Array, order: list[Any] | None) -> Array:
-    if order is None and (bounds := _dense(labels)):
+    if order is None and (bounds := _dense(labels, 4 * len(labels))):
         slots, seen = (
             np.subtract(labels, bounds[0], dtype=np.int64),
             np.zeros(bounds[1] - bounds[0] + 1, np.int64),

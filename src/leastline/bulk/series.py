@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.bulk import exact
-from leastline.bulk.columns import GAP, Rows, prepared, require_per_used
+from leastline.bulk.columns import GAP, Rows, packed, prepared, require_per_used
 from leastline.bulk.shapes import FIELDS, Array, Lines, N, is_rough, require_unchanged
 from leastline.core.column import Column
 from leastline.core.errors import InputError
@@ -58,7 +58,7 @@ class _Grid(Source):
             for role, values in self.arrays.items()
         )  # fmt: skip
         assert x and y
-        return prepared(Pairs(x, y, weights, None, series), self.asked, self)
+        return prepared([Pairs(x, y, weights, None, series)], self.asked, self)
 
     def explain(self, bad: Any, pairs: Pairs) -> InputError:
         series, time = divmod(bad.position, self.length)
@@ -112,7 +112,14 @@ def _array(values: Any, name: str) -> Array:
         if kinds & {list, tuple, np.ndarray}:
             raise InputError(f"The series in {name} differ in length. Fill the short ones with NaN or None.")
         if kinds <= {float, np.float64, type(None)}:
-            return array.astype(float)
+            return np.asarray(array, float)
+        if kinds <= {int, float, type(None)} and array.ndim:
+            column = packed(Column(array.ravel().tolist()))
+            if not isinstance(column.values, list):
+                values = (
+                    column.values if column.gaps is None else np.ma.array(column.values, mask=column.gaps)
+                )
+                return np.reshape(values, array.shape)
     return np.asarray(array)
 
 
@@ -133,16 +140,20 @@ def _beside(values: Any, name: str, y: Array, axis: int) -> Column | Array | Non
         raise InputError(
             f"{name} has {column.size:,} values, but y has {y.shape[axis]:,} along axis {axis}. {advice}."
         )
-    return column
+    return packed(column)
 
 
 def _broadcast(values: Array, name: str, y: Array) -> Array:
     try:
-        return values if values.shape == y.shape else np.broadcast_to(values, y.shape)
+        spread = np.broadcast_to(values, y.shape)
     except ValueError:
         raise InputError(
             f"{name} has shape {values.shape} and y has {y.shape}. Give one column, or an array of y's shape."
         ) from None
+    masked = isinstance(values, np.ma.MaskedArray)
+    return (
+        np.ma.array(spread, mask=np.broadcast_to(np.ma.getmaskarray(values), y.shape)) if masked else spread
+    )
 
 
 class _Summer:

@@ -24,7 +24,7 @@ Scales = tuple[Fraction | int, Fraction | int]
 N, DROPPED, WEIGHT, X, X_LOW, Y, Y_LOW, RUN, RISE, SCATTER = range(FIELDS := 10)
 # Plain sums of m rows about one of them are off by at most about m² ulps of the spread: 1e-11 for this many.
 PIECE_ROWS = 256
-# The share of y's variance that one such ulp spoils to the eighth digit, with some room.
+# An unexplained share of y's variance must be this much for each such ulp, to keep 8 digits.
 ROUGH = 3e-8
 
 
@@ -52,7 +52,7 @@ class Lines(NamedTuple):
 def is_rough(shapes: Array) -> Array:
     """Which lines are so nearly perfect that plain sums cannot give their scatter."""
     n, rise, scatter = shapes[:, N], shapes[:, RISE], shapes[:, SCATTER]
-    return np.asarray((n > 2) & (scatter < abs(rise) * (np.minimum(n, PIECE_ROWS) * ROUGH**0.5)))
+    return np.asarray((n > 2) & (scatter < abs(rise) * ((np.minimum(n, PIECE_ROWS) + 20) * ROUGH**0.5)))
 
 
 def require_unchanged(before: Array, after: Array) -> None:

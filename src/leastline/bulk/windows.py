@@ -53,7 +53,7 @@ def _known(times: Column) -> Array | None:
     if isinstance(values, list):
         gaps = np.array([value is None or value != value for value in values], bool)
     else:
-        gaps = np.isnan(values) if values.dtype.kind == "f" else np.False_
+        gaps = np.isnan(values) if values.dtype.kind == "f" else np.zeros(1, bool)
         gaps = gaps if times.gaps is None else gaps | times.gaps
     return ~gaps if gaps.any() else None
 
@@ -62,7 +62,8 @@ def _grouped(groups: keys.Coded | None, timed: Array | None, small: bool) -> tup
     """The order that brings each group's rows together (None if they are already), and the groups' sizes."""
     kept = None if timed is None else np.flatnonzero(timed)
     if groups is None:
-        return kept, np.array([np.count_nonzero(timed)])
+        assert kept is not None
+        return kept, np.array([kept.size])
     codes = keys.ranked(groups.labels)[0][groups.slots if kept is None else groups.slots[kept]]
     sizes = np.bincount(codes)
     edges = np.flatnonzero(codes[1:] != codes[:-1]) + 1
@@ -126,7 +127,7 @@ def _starts_in_time(
     else:
         from leastline.bulk.kernel.calling import call
 
-        values = np.require(times.values, np.int64, "CA")
+        values = np.require(times.values, np.int64, ["C", "A"])
         call(trail, (values, min(ticks, (1 << 63) - 1), firsts, stops), (starts,))
     return starts
 

@@ -9,11 +9,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
 from leastline.bulk.columns import Rows, words
 from leastline.bulk.kernel.calling import call
-from leastline.bulk.kernel.merging import absorb, counts, merge_rows, point, read_lines, weight_at
+from leastline.bulk.kernel.merging import absorb, called, counts, merge_rows, point, read_lines, weight_at
 from leastline.bulk.kernel.summing import are_ordinary, shape_of, terms
 from leastline.bulk.kernel.vectors import add_into
 from leastline.bulk.shapes import DROPPED, FIELDS, PIECE_ROWS, Array, is_rough
@@ -33,7 +32,7 @@ def width(w: Array | None) -> int:
     return W if w is None else HEAVIEST + 1
 
 
-@register_jitable(error_model="numpy", _nrt=False)
+@called
 def close(pieces: Array, x0: Array, y0: Array, slot: int, size: int, shapes: Array) -> None:
     at = slot * size
     p = pieces[at : at + size]
@@ -58,19 +57,21 @@ def add_plain_rows(
 ) -> int:
     """Add rows until one needs more than that, and return its place. Calls here would slow every row."""
     last = x.size - 1
-    for row in range(np.uint64(start), np.uint64(x.size)):
-        prefetch(pieces, (codes[np.uint64(min(np.int64(row) + ROWS_AHEAD, last))] - first) * width(w))
+    for place in range(start, x.size):
+        # Unsigned indexes spare the test for a negative one.
+        row = np.uint64(place)
+        prefetch(pieces, (codes[np.uint64(min(place + ROWS_AHEAD, last))] - first) * width(w))
         at, a, b, weight = (codes[row] - first) * width(w), x[row], y[row], weight_at(w, row)
         count = pieces[np.uint64(at + COUNT)]
         if not (are_ordinary(a, b, weight) & (count < PIECE_ROWS)):
-            return np.int64(row)
+            return place
         if count == 0:
             x0[np.uint64(at + X0)], y0[np.uint64(at + Y0)] = a, b
             if w is not None:
                 pieces[np.uint64(at + HEAVIEST)] = HEAVIER * weight
         if w is not None:
             if weight > pieces[np.uint64(at + HEAVIEST)]:
-                return np.int64(row)
+                return place
             pieces[np.uint64(at + W)] += weight
         _, _, u, v, uu, uv, vv = terms(
             weight, float(a - x0[np.uint64(at + X0)]), float(b - y0[np.uint64(at + Y0)])
@@ -110,7 +111,7 @@ def sum_groups(rows: Rows, codes: Array, first: int, size: int, precise: bool) -
 
     def chunk(start: int) -> tuple[Any, ...]:
         stop = start + CHUNK_ROWS
-        return *rows.part(start, stop).words(), np.require(codes[start:stop], np.int64, "CA")
+        return *rows.part(start, stop).words(), np.require(codes[start:stop], np.int64, ["C", "A"])
 
     starts = range(0, rows.size, CHUNK_ROWS)
     for start in starts:

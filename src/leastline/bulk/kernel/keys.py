@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from leastline.bulk.kernel.calling import call
@@ -34,6 +36,11 @@ def _same(keys: Array, row: int, other: int) -> bool:
     return differences == 0
 
 
+@inner
+def _place_ahead(keys: Array, row: int, shift: np.uint64) -> Any:
+    return 2 * np.int64(_hash(keys, min(row + ROWS_AHEAD, len(keys) - 1)) >> shift)
+
+
 def number_rows(keys: Array, codes: Array) -> Array:
     """Give equal rows equal codes, from 0, and return where each code first occurs."""
     bits, count, row = FIRST_BITS, 0, 0
@@ -53,7 +60,7 @@ def number_rows(keys: Array, codes: Array) -> Array:
             table[at, 0], table[at, 1] = mixed, code + 1
         while row < len(keys) and 3 * count < len(table):
             if keys.shape[1] == 1:
-                prefetch(table, 2 * np.int64(_hash(keys, min(row + ROWS_AHEAD, len(keys) - 1)) >> shift))
+                prefetch(table, _place_ahead(keys, row, shift))
             mixed = _hash(keys, row)
             at = mixed >> shift
             while table[at, 1] and not (
@@ -75,7 +82,7 @@ def number_rows(keys: Array, codes: Array) -> Array:
 def number(keys: Array) -> tuple[Array, Array]:
     """Codes and first positions for an array of any fixed width, compared by its bytes."""
     word = next(size for size in (8, 4, 2, 1) if keys.itemsize % size == 0)
-    table = np.require(keys, None, "CA").view(f"u{word}").reshape(len(keys), -1)
+    table = np.require(keys, None, ["C", "A"]).view(f"u{word}").reshape(len(keys), -1)
     codes = np.empty(len(keys), np.int32 if len(keys) < 1 << 31 else np.int64)
     return codes, call(number_rows, (np.require(table, None, "A"),), (codes,))
 
@@ -89,7 +96,7 @@ def count_unlike(values: Array, codes: Array, expected: Array) -> int:
 
 def agree(values: Array, codes: Array, firsts: Array) -> bool:
     """Whether rows with one code all have one value."""
-    return not call(count_unlike, (np.require(values, None, "CA"), codes, values[firsts]))
+    return not call(count_unlike, (np.require(values, None, ["C", "A"]), codes, values[firsts]))
 
 
 def place_rows(codes: Array, places: Array, order: Array) -> None:

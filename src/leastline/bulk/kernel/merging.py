@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, cast
 
 from numba.extending import register_jitable
 
 from leastline.bulk.columns import GAP
 from leastline.bulk.shapes import DROPPED, FIELDS, RISE, RUN, SCATTER, WEIGHT, X_LOW, Y_LOW, Array, N, X, Y
 from leastline.core import formulas
-from leastline.core.kernel.compiling import inner
+from leastline.core.kernel.compiling import Function, inner
 from leastline.core.kernel.machine import fma
 
 Shape = tuple[float, ...]
-EMPTY = (0.0,) * FIELDS
+EMPTY: Shape = (0.0,) * FIELDS
 # Between these, a sum of squares has neither overflowed nor lost digits to underflow.
 LEAST_SQUARE, MOST_SQUARE = 1e-280, 1e280
 LOW_BITS = (1 << 11) - 1
 
 for _formula in (formulas.centred, formulas.slope, formulas.intercept, formulas.r2, formulas.sse):
     register_jitable(error_model="numpy", forceinline=True)(_formula)
+
+
+def called(function: Function) -> Function:
+    """Like `inner`, but not inlined: one copy of a long function compiles much sooner than several."""
+    return cast("Function", register_jitable(error_model="numpy", _nrt=False)(function))
 
 
 @inner
@@ -31,7 +36,7 @@ def is_gap(value: Any) -> bool:
 
 
 @inner
-def weight_at(weights: Array | None, row: int) -> Any:
+def weight_at(weights: Array | None, row: Any) -> Any:
     return 1.0 if weights is None else weights[row]
 
 
@@ -123,9 +128,8 @@ def store(shapes: Array, at: int, shape: Shape) -> None:
     s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7], s[8], s[9] = shape
 
 
-@register_jitable(error_model="numpy", _nrt=False)
+@called
 def absorb(shapes: Array, at: int, shape: Shape) -> None:
-    """Not inlined: one copy of `merge` compiles much sooner than several."""
     store(shapes, at, merge(load(shapes, at), shape))
 
 

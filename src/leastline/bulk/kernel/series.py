@@ -10,10 +10,9 @@ import math
 from typing import Any
 
 import numpy as np
-from numba.extending import register_jitable
 
-from leastline.bulk.kernel.merging import absorb, store
-from leastline.bulk.kernel.summing import MOST, Sums, is_sound, shape_of, terms
+from leastline.bulk.kernel.merging import absorb, called, store
+from leastline.bulk.kernel.summing import MOST, MOST_ULPS, Sums, is_sound, shape_of, terms
 from leastline.bulk.kernel.vectors import add_in_any_order as add
 from leastline.bulk.shapes import DROPPED, Array, N
 from leastline.core.kernel.compiling import inner
@@ -24,7 +23,7 @@ LANES = 512
 LEAST_DEVIATION = 1e-46
 # The sums, and then Σ|v|, which tells a flat series from one whose squares underflow.
 Totals = tuple[float, ...]
-NOTHING = (0.0,) * 8
+NOTHING: Totals = (0.0,) * 8
 
 
 @inner
@@ -45,12 +44,18 @@ def with_value(t: Totals, weight: float, u: float, y: float, y0: float) -> Total
     )
 
 
-@register_jitable(error_model="numpy", _nrt=False)
+@inner
+def _additions(n: float) -> float:
+    """Few rows are held to a pivot as near as one of their own would be, since `is_rough` counts on that."""
+    return max(n, MOST_ULPS / (4 * n + 16))
+
+
+@called
 def close(t: Totals, x0: Any, y0: float, rows: int, shapes: Array, at: int) -> None:
     sums: Sums = (t[0], t[1], t[2], t[3], t[4], t[5], t[6])
     if t[0] == 0:
         shapes[at, DROPPED] += rows
-    elif not ((t[7] == 0 or LEAST_DEVIATION < t[7] < MOST) and is_sound(sums, max(t[0], 8.0))):
+    elif not ((t[7] == 0 or LEAST_DEVIATION < t[7] < MOST) and is_sound(sums, _additions(t[0]))):
         shapes[at, N] = math.nan
     elif shapes[at, N] == 0:
         store(shapes, at, shape_of(sums, x0, y0, shapes[at, DROPPED] + rows - t[0]))
