@@ -5,6 +5,7 @@ made before the clock starts, and its slopes are checked against ours.
 """
 
 import sys
+import time
 import warnings
 from importlib.util import find_spec
 
@@ -33,13 +34,19 @@ def line(fits):
     return fits.slope, fits.intercept, fits.r2
 
 
+def alone(job):
+    """Taking turns would time each job against the last one's threads, which spin for a while when done."""
+    time.sleep(0.2)
+    return race({"": job})[""]
+
+
 def compare(case, jobs):
     """A row of the table. Jobs whose names start with leastline are ours, and the slowest of them counts."""
     ours = [name for name in jobs if name.startswith("leastline")]
     expected = np.nanmedian(jobs[ours[0]]()[0])
     for name, job in jobs.items():
         assert np.isclose(np.nanmedian(np.array(job()[0], float)), expected, rtol=1e-3), (case, name)
-    best = race(jobs)
+    best = {name: alone(job) for name, job in jobs.items()}
     mine, peers = max(best[name] for name in ours), {name: best[name] for name in jobs if name not in ours}
     times = ", ".join(
         f"{name} {duration(seconds)}" for name, seconds in sorted(peers.items(), key=lambda p: p[1])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
@@ -12,10 +13,11 @@ import numpy as np
 
 from leastline.axes import Axes, several
 from leastline.bulk import errors
+from leastline.bulk.columns import in_two_doubles
 from leastline.bulk.frames import LIBRARIES, frame, written_out
-from leastline.bulk.shapes import DROPPED, RISE, RUN, X_LOW, Array, Lines, N, X, Y
+from leastline.bulk.shapes import DROPPED, RISE, RUN, X_LOW, Array, Lines, N, X, Y, in_units
 from leastline.core.errors import InputError
-from leastline.core.units import Units, choice, doubles, restore
+from leastline.core.units import Units, choice, restore, stretch
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes as PlotAxes
@@ -62,7 +64,7 @@ class Fits:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled, the lines leave their data behind, so what needs it is worked out first."""
-        lines = self._lines._replace(shapes=self._shapes.view)
+        lines = self._lines._replace(shapes=self._stored.view)
         return Fits, (lines, self.units, self.origin._replace(source=None))
 
     # What was fitted
@@ -127,8 +129,12 @@ class Fits:
     # Worked out when first asked for
 
     @cached_property
-    def _shapes(self) -> Array:
+    def _stored(self) -> Array:
         return self._lines.shapes()
+
+    @cached_property
+    def _shapes(self) -> Array:
+        return in_units(self._stored, self._lines.scales)
 
     @cached_property
     def _errors(self) -> errors.Errors:
@@ -188,17 +194,19 @@ class Fits:
     def predict(self, x: Any) -> Array:
         """Each line's y at one x, or at an x of its own if there is one for each line."""
         axes = Axes(self.units, self.origin.source.reading if self.origin.source else None)
-        at = doubles(axes.straight(axes.given(x, "x"), "x"), self.per)
+        at = axes.straight(axes.given(x, "x"), "x")
         if at.size != 1 and at.size != len(self):
             raise InputError(f"Give one x, or one for each of the {len(self):,} lines, not {at.size:,}.")
-        return self.heights(at[0] if at.size == 1 else at.reshape(self.slope.shape))
-
-    def heights(self, straight: Any) -> Array:
-        """`predict`, for x on the scale where the model is straight."""
-        x, x_low, y, run, rise = (self._shaped(self._shapes[:, field]) for field in (X, X_LOW, Y, RUN, RISE))
+        by_x, by_y = self._lines.scales
+        high, low = (
+            part[0] if at.size == 1 else part.reshape(self.slope.shape)
+            for part in in_two_doubles(at, Fraction(stretch(at, self.per)) / by_x)
+        )
+        # Measured from each line's centre, so that no offset costs digits.
+        x, x_low, y, run, rise = (self._shaped(self._stored[:, field]) for field in (X, X_LOW, Y, RUN, RISE))
         with np.errstate(all="ignore"):
-            height = np.where(np.isnan(self.slope), np.nan, y + rise * (((straight - x) - x_low) / run))
-        return np.asarray(restore(height, self.units.y_transform))
+            height = (y + rise * (((high - x) + (low - x_low)) / run)) * float(by_y)
+        return np.asarray(restore(np.where(np.isnan(self.slope), np.nan, height), self.units.y_transform))
 
     def compare(self) -> errors.SlopeTest:
         """Test whether the slopes differ: `f`, its degrees of freedom, `p_value` and `common_slope`."""

@@ -10,7 +10,7 @@ import numpy as np
 from leastline.bulk import groups, keys
 from leastline.bulk.shapes import Array, changed
 from leastline.core.errors import InputError
-from leastline.core.units import SECONDS_PER, doubles, straighten
+from leastline.core.units import SECONDS_PER, doubles, restore, straighten
 from leastline.explain.charts import CURVE_STEPS, DAY, MOST_DOTS
 from leastline.fits_summary import label_text, slopes_verdict, title
 from leastline.inputs.gather import present
@@ -51,7 +51,8 @@ def _groups(fits: Fits) -> Chart:
         if np.isnan(fits.slope[at]):
             continue
         places = np.linspace(low[at], high[at], CURVE_STEPS)
-        heights = fits.heights(straighten(places, units.x_transform)[:, None])[:, at]
+        offsets = straighten(places, units.x_transform) - fits.mean_x[at]
+        heights = restore(fits.mean_y[at] + fits.slope[at] * offsets, units.y_transform)
         slope = figure(fits.slope[at], 3) + f" per {fits.per}" * bool(fits.per)
         curves.append(Curve(places * days, heights, f"{name[:22]}: slope {slope}", at))
     verdict = slopes_verdict(fits, briefly=True).rstrip(".")

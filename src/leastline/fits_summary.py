@@ -80,7 +80,7 @@ def _table(fits: Fits, level: float, at: Sequence[Any]) -> Iterator[Block]:
         rows.insert(SHOWN_AT_EACH_END, ["..."] * len(header))
     yield Grid(header, rows)
     if size > MOST_SHOWN:
-        how = "For all of them use --csv, --json or -o FILE (to_frame or write in Python)"
+        how = "All are in to_frame(), or in what --csv, --json and -o write"
         yield Paragraph(f"Showing {len(shown)} of {size:,} {fits.origin.kind}. {how}.", "note")
 
 

@@ -17,7 +17,7 @@ from leastline.core.column import Column
 from leastline.core.errors import BadValue, InputError
 from leastline.fits import Fits, Origin
 from leastline.inputs.arrays import is_pandas_series, library, to_column
-from leastline.inputs.frames import require_aligned, require_same_length
+from leastline.inputs.frames import named_columns, require_aligned, require_same_length
 from leastline.inputs.sources import Pairs, Progress, Source, open_source, reading_from
 from leastline.inputs.table import Selector
 from leastline.sums import asked_units
@@ -91,6 +91,7 @@ def rolling(
     asked, weights = asked_units(weights, per, model, data is None)
     if isinstance(on, str) and data is None:
         raise InputError(f"on is the text {on[:60]!r}. To name a column, also give data=.")
+    on = _or_level(on, data)
     # A source carries a fourth column, freq, which many fits have no other use for.
     source = _open(x, y, data, weights, on if isinstance(on, Selector) else None, by, reading)
     batches, from_text = list(source.pairs(progress)), groups.is_from_files(source)
@@ -138,7 +139,7 @@ def _listed(by: Any) -> list[Any]:
 
 def _open(x: Any, y: Any, data: Any, weights: Any, on: Any, by: Any, reading: dict[str, Any]) -> Source:
     """A source whose pairs carry their keys, whether those were named or given."""
-    columns = [] if by is None else _key_columns(by, data is not None)
+    columns = [] if by is None else [_or_level(each, data) for each in _key_columns(by, data is not None)]
     if by is not None and not columns:
         raise InputError("by is empty. Give a key for each row, or name a column.")
     named = [column for column in columns if data is not None and isinstance(column, Selector)]
@@ -165,12 +166,23 @@ def _open(x: Any, y: Any, data: Any, weights: Any, on: Any, by: Any, reading: di
 
 def _key_columns(by: Any, has_data: bool) -> list[Any]:
     """A list is several keys if it holds columns or their names, and is itself one key if it holds labels."""
+    if getattr(by, "nlevels", 1) > 1:
+        return [by.get_level_values(level) for level in range(by.nlevels)]
+    if library(by) in LIBRARIES and hasattr(by, "columns"):
+        return list((named_columns(by) or {}).values())[: len(by.columns)]
     if not isinstance(by, list | tuple):
         return [by]
     if any(hasattr(each, "__len__") and not isinstance(each, str | bytes | tuple) for each in by[:MOST_KEYS]):
         return list(by)
     names = has_data and all(isinstance(each, Selector) for each in by) and len(set(by)) == len(by)
     return list(by) if names else [by]
+
+
+def _or_level(given: Any, data: Any) -> Any:
+    """The level of a pandas MultiIndex that `given` names, if it names one."""
+    names = data.index.names if hasattr(data, "iloc") and data.index.nlevels > 1 else ()
+    is_level = isinstance(given, str) and given in names and given not in data.columns
+    return data.index.get_level_values(given) if is_level else given
 
 
 def _pandas_among(*given: Any) -> Any:
@@ -188,11 +200,11 @@ def _times(batches: list[Pairs], on: Any, span: Span, in_pandas: Any) -> tuple[s
         times = to_column(on, "on")
         require_same_length({"x": sum(pairs.x.size for pairs in batches), "on": times.size})
         return "on", times
-    if any(pairs.x.tick and (span.seconds or not pairs.x.elapsed) for pairs in batches):
+    if any(pairs.x.tick and (span.timed or not pairs.x.elapsed) for pairs in batches):
         return "x", joined([pairs.x for pairs in batches])
     index = None if in_pandas is None else in_pandas.index
     # A count of rows may run over a shuffled index, but over a reversed one it would look into the future.
-    if index is not None and index.dtype.kind == "M" and (span.seconds or index.is_monotonic_decreasing):
+    if index is not None and index.dtype.kind == "M" and (span.timed or index.is_monotonic_decreasing):
         return "The time", to_column(index, "The index")
     return "", None
 

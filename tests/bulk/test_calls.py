@@ -35,6 +35,14 @@ def test_windows_agree_with_pandas_and_keep_the_index(window, path):
         same(frame.slope, rolled.cov(table.y) / rolled.var(), 1e-7)
 
 
+@pytest.mark.parametrize("unit", ["D", "ns"])
+@pytest.mark.parametrize("window", ["1mo", "3mo", "1y", "1mo2d"])
+def test_months_follow_the_calendar_as_in_polars(window, unit, path):
+    days = np.datetime64("1968-11-30") + np.cumsum(np.random.default_rng(1).integers(1, 3, 900))
+    expected = pl.DataFrame({"day": days}).rolling("day", period=window).agg(pl.len())["len"]
+    assert ll.rolling(days.astype(f"M8[{unit}]"), np.ones(900), window).n.tolist() == expected.to_list()
+
+
 def test_min_pairs_and_gaps(path):
     y = [1, 2, None, 5, 7, 8]
     assert np.isnan(ll.rolling(range(6), y, 3).slope).tolist() == [True] * 5 + [False]
@@ -163,6 +171,31 @@ def test_times_in_batches_of_unlike_steps():
         assert fits.slope[-1] == pytest.approx(ll.fit(times, Y[:6]).slope, rel=1e-12)
 
 
+@pytest.mark.parametrize("kind", ["i8", "M8[ns]"])
+def test_predictions_keep_every_nanosecond(kind, path):
+    x = (17 * 10**17 + np.arange(14)).astype(kind)
+    fits = ll.rolling(x[:12], np.arange(12), 3)
+    same(fits.predict(x[13])[2:], 13, 1e-12)
+    same(fits.predict(x[1:13])[2:], np.arange(3, 13), 1e-12)
+
+
+def test_the_largest_doubles_of_both_signs(path):
+    y = np.r_[1.7e308, -1.7e308, Y[2:]]
+    assert ll.fit_groups(X, y, by=[0] * 60).slope[0] == pytest.approx(ll.fit(X, y).slope)
+
+
+def test_panels_and_frames_of_keys():
+    table = pd.DataFrame({"x": X, "y": Y, "key": KEYS, "day": DATES})
+    panel, expected = (
+        table.set_index(["key", "day"]),
+        ll.rolling("x", "y", "20d", on="day", by="key", data=table),
+    )
+    same(ll.rolling("x", "y", "20d", on="day", by="key", data=panel).slope, expected.slope, 1e-9)
+    keys = ll.fit_groups("x", "y", by=["key", "day"], data=table).keys.tolist()
+    for by in (panel.index, table[["key", "day"]], pl.from_pandas(table[["key", "day"]])):
+        assert ll.fit_groups(X, Y, by=by).keys.tolist() == keys
+
+
 def test_fits_can_be_pickled(path):
     fits = ll.rolling(X, Y, 9, by=KEYS)
     assert pickle.loads(pickle.dumps(fits)).to_frame(library="pandas").equals(fits.to_frame(library="pandas"))
@@ -194,6 +227,9 @@ print(sorted({"numba", "scipy", "polars", "pandas"} & set(sys.modules)))
         (lambda: ll.rolling(X, Y, "9d", on=DATES[1:]), "lengths differ"),
         (lambda: ll.rolling(X, Y, "9d", on="day"), "also give data="),
         (lambda: ll.rolling(DATES, Y, "3m"), "'min' for minutes"),
+        (lambda: ll.rolling(DATES, Y, "1.5mo"), "whole months"),
+        (lambda: ll.rolling(DATES - DATES[0], Y, "1y"), "need dates"),
+        (lambda: ll.rolling(DATES, Y, dt.timedelta(-1)), "no time at all"),
         (lambda: ll.rolling(DATES, Y, "0d"), "no time at all"),
         (lambda: ll.rolling(DATES, Y, "soon"), "cannot be 'soon'"),
         (lambda: ll.rolling(X, Y, 1), "at least 2 rows"),

@@ -99,6 +99,9 @@ def test_categories_keep_their_own_order_and_unused_ones_are_left_out(path):
     keys = [["low", "medium", "high"][place] for place in PLACES]
     for by in (pd.Categorical(keys, levels, ordered=True), pl.Series(keys, dtype=pl.Enum(levels))):
         assert ll.fit_groups(X, Y, by=by).keys.tolist() == ["low", "medium", "high"]
+    partly = pl.Series([None, "z", "b", "skipped", "a"], dtype=pl.Categorical).gather([0, 2, 4] * 4)
+    assert ll.fit_groups(X, Y, by=partly).keys.tolist() == ["a", "b", None]
+    assert ll.fit_groups(X[:2], Y[:2], by=pl.Series([None, None], dtype=pl.Enum([]))).n.tolist() == [2]
     assert ll.fit_groups(X, Y, by=pl.Series(keys, dtype=pl.Categorical)).slope == pytest.approx([3, 1, 2])
 
 

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from leastline.bulk.exact import two_doubles
 from leastline.bulk.shapes import Array, Scales
 from leastline.core.column import Column
 from leastline.core.errors import BadValue, InputError
-from leastline.core.units import Units, stretch
+from leastline.core.plain import INFINITIES, is_gap
+from leastline.core.units import Units, doubles, stretch
 from leastline.inputs.arrays import NOT_A_TIME
 from leastline.inputs.gather import straightened, with_time
 from leastline.inputs.sources import Pairs, Source
@@ -129,6 +131,25 @@ def words(column: Column, whole: bool = True) -> Array:
     whole = whole and values.dtype.kind in "iu" and values.itemsize == 8
     values = np.require(values, np.int64 if whole else np.float64, ["C", "A"])
     return values if column.gaps is None else np.where(column.gaps, GAP if whole else np.nan, values)
+
+
+def in_two_doubles(column: Column, factor: Fraction) -> tuple[Array, Array]:
+    """Each value times `factor`, as the nearest double and what that leaves over. A gap is NaN."""
+    values = column.values
+    if factor == 1 and not isinstance(values, list):
+        high = doubles(column._replace(tick=None))
+        if values.dtype.kind == "f":
+            return high, np.zeros(high.size)
+        if (abs(high) < 1 << 62).all():
+            return high, (values.astype(np.int64) - high.astype(np.int64)).astype(float)
+    pairs = [
+        (math.nan, 0.0)
+        if is_gap(v) or v in INFINITIES
+        else two_doubles(*(Fraction(v or 0) * factor).as_integer_ratio())
+        for v in column.numbers()
+    ]
+    high, low = np.reshape(pairs, (-1, 2)).T
+    return high, low
 
 
 def common_step(steps: Iterable[Fraction | int]) -> Fraction:

@@ -17,7 +17,7 @@ from leastline.core.rounding import quotient
 
 # Loading the kernels costs about as much as this many values summed here. Loading them once that much
 # has been spent keeps the total within twice the best choice made with hindsight.
-VALUES_WORTH_LOADING = 100_000
+VALUES_WORTH_LOADING = 50_000
 ALWAYS_EXACT = 200
 ROOT_BITS = 64
 
@@ -105,11 +105,11 @@ def _shape(n: int, dropped: int, sound: bool, *integers: int) -> tuple[float, ..
     across, up = (w * x_scale) ** 2, (w * y_scale) ** 2
     run, rise = _root(cxx, across), _root(cxy * cxy, cxx * up)
     scatter = _root(cxx * cyy - cxy * cxy, cxx * up) if cxx else _root(cyy, up)
-    means = *_two_doubles(x, w * x_scale), *_two_doubles(y, w * y_scale)
+    means = *two_doubles(x, w * x_scale), *two_doubles(y, w * y_scale)
     return n, dropped, quotient(w, w_scale), *means, run, -rise if cxy < 0 else rise, scatter
 
 
-def _two_doubles(top: int, bottom: int) -> tuple[float, float]:
+def two_doubles(top: int, bottom: int) -> tuple[float, float]:
     high = quotient(top, bottom)
     if math.isinf(high):
         return high, 0.0

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import sys
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from leastline.inputs.values import MISSING_TYPES
 # Up to this many keys, sorting them is quicker than loading the kernel that hashes them.
 SORTED_KEYS = 100_000
 DENSE_SLOTS = 1024
+NEVER_NAN = {str, int, bool, type(None)}
 STRETCH = 1 << 17
 
 
@@ -120,12 +122,15 @@ def _from_objects(keys: Sequence[Any]) -> Coded:
     return Coded(np.fromiter(map(places.__getitem__, keys), np.int64, len(keys)), [_objects(places)])
 
 
-def _objects(labels: Iterable[Any]) -> Array:
-    return np.fromiter((None if _is_missing(label) else label for label in labels), object)
+def _objects(labels: Collection[Any]) -> Array:
+    """With None for every way of being missing."""
+    if not set(map(type, labels)) <= NEVER_NAN:
+        labels = [None if _is_missing(label) else label for label in labels]
+    return np.fromiter(labels, object, len(labels))
 
 
 def _is_missing(label: Any) -> bool:
-    return type(label) is not str and (type(label).__name__ in MISSING_TYPES or label != label)
+    return bool(type(label).__name__ in MISSING_TYPES or label != label)
 
 
 def _from_pandas(keys: Any, small: bool) -> Coded:
@@ -162,7 +167,10 @@ def _from_polars(keys: Any, small: bool) -> Coded:
     else:
         coded = _from_array(physical.to_numpy(), small)
         labels = coded.labels[0]
-    if not dtype.is_integer():
+    if dtype in (polars.Categorical, polars.Enum):
+        names = dtype.categories.to_list() if dtype == polars.Enum else dtype.categories
+        labels = np.fromiter((None if code is None else names[code] for code in labels.tolist()), object)
+    elif not dtype.is_integer():
         distinct = keys.unique()
         meaning = dict(zip(distinct.to_physical().to_list(), distinct.to_list(), strict=True))
         labels = np.fromiter(map(meaning.get, labels.tolist()), object)
@@ -217,15 +225,16 @@ def _ranks(labels: Array, order: list[Any] | None) -> Array:
         return np.cumsum(seen, out=seen)[slots]
     if labels.dtype != object and order is None:
         return np.unique(labels, return_inverse=True)[1]
-    values = labels.tolist() if labels.dtype == object else list(labels)
-    distinct = [label for label in dict.fromkeys(values) if label is not None and not _is_missing(label)]
+    values = _objects(labels.tolist() if labels.dtype == object else list(labels)).tolist()
+    rank = dict.fromkeys(values, 0)
+    distinct = [label for label in rank if label is not None]
     places = {label: place for place, label in enumerate(order or ())}
     try:
         distinct.sort(key=(lambda label: places.get(label, len(places))) if places else None)
     except TypeError:
         distinct.sort(key=lambda label: (type(label).__name__, str(label)))
-    rank = dict(zip(distinct, range(len(distinct)), strict=True)).get
-    return np.fromiter((rank(label, len(distinct)) for label in values), np.int64, len(values))
+    rank.update(zip([*distinct, None], itertools.count()))
+    return np.fromiter(map(rank.__getitem__, values), np.int64, len(values))
 
 
 def concatenated(parts: Sequence[Array]) -> Array:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.bulk import exact
-from leastline.bulk.columns import GAP, Rows, packed, prepared, require_per_used
+from leastline.bulk.columns import Rows, packed, prepared, require_per_used
 from leastline.bulk.shapes import FIELDS, Array, Lines, N, is_rough, require_unchanged
 from leastline.core.column import Column
 from leastline.core.errors import InputError
@@ -251,22 +251,9 @@ def _as_blocks(y: Array) -> Array | None:
 
 def _times(first: Rows) -> tuple[Array, Array, Array] | None:
     """x less a pivot for each block, the weights, and the pivots; None if they are too extreme for plain sums."""
-    from leastline.bulk.kernel import summing
-    from leastline.bulk.kernel.series import BLOCK
+    from leastline.bulk.kernel.calling import call
+    from leastline.bulk.kernel.series import BLOCK, prepare_times
 
     x, _, weights = first.words()
-    whole = x.dtype.kind == "i"
-    used = (x != GAP if whole else x == x) & (True if weights is None else weights > 0)
-    w = np.where(used, 1.0 if weights is None else weights, 0.0)
-    sizes = abs(x[used & (x != 0)])
-    if not (
-        sizes.max(initial=0) < (summing.MOST_WHOLE if whole else summing.MOST)
-        and sizes.min(initial=1) > summing.LEAST
-        and summing.LEAST_WEIGHT < w[used].min(initial=1) <= w.max(initial=1) < summing.MOST_WEIGHT
-    ):
-        return None
-    # Each pivot is the x that has half of its block's weight before it.
-    running = np.pad(w, (0, -len(w) % BLOCK)).reshape(-1, BLOCK).cumsum(1)
-    pivots = x[(2 * running >= running[:, -1:]).argmax(1) + np.arange(0, len(w), BLOCK)]
-    with np.errstate(invalid="ignore"):
-        return np.where(used, x - pivots.repeat(BLOCK)[: len(x)], 0.0), w, pivots
+    times = np.empty(x.size), np.empty(x.size), np.zeros(-(-x.size // BLOCK), x.dtype)
+    return times if call(prepare_times, (x, weights), times) else None

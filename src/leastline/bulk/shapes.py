@@ -36,17 +36,23 @@ class Lines(NamedTuple):
     intercept: Array
     r2: Array
     shapes: Callable[[], Array]
+    scales: Scales = (1, 1)
 
     def scaled(self, scales: Scales) -> Lines:
-        """In the fit's units, from the units in which the values were stored."""
+        """In the fit's units. The shapes stay in the units that the values were stored in, to stay exact."""
         if scales == (1, 1):
             return self
-        by_x, by_y = map(float, scales)
-        factors = np.array([1, 1, 1, by_x, by_x, by_y, by_y, by_x, by_y, by_y])
         with np.errstate(all="ignore"):
             slope = self.slope * float(Fraction(scales[1]) / scales[0])
-            intercept = self.intercept if by_y == 1 else self.intercept * by_y
-        return Lines(self.n, slope, intercept, self.r2, lambda: self.shapes() * factors)
+            intercept = self.intercept if scales[1] == 1 else self.intercept * float(scales[1])
+        return self._replace(slope=slope, intercept=intercept, scales=scales)
+
+
+def in_units(shapes: Array, scales: Scales) -> Array:
+    by_x, by_y = map(float, scales)
+    return (
+        shapes if scales == (1, 1) else shapes * np.array([1, 1, 1, by_x, by_x, by_y, by_y, by_x, by_y, by_y])
+    )
 
 
 def is_rough(shapes: Array) -> Array:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -30,7 +28,7 @@ def fit_windows(
     size, order, sizes = rows.size, None, np.array([rows.size])
     times = times and packed(times)
     # A row with no time has no place in a window of time.
-    timed = _known(times) if times and span.seconds else None
+    timed = _known(times) if times and span.timed else None
     if groups is not None or timed is not None:
         order, sizes = _grouped(groups, timed, small)
     if order is not None:
@@ -101,8 +99,8 @@ def _require_in_order(times: Column, firsts: Array, order: Array | None) -> None
 
 def _starts(span: Span, times: Column | None, firsts: Array, sizes: Array, small: bool) -> Array | None:
     """Where each window starts; None if the kernel can tell from the count of rows."""
-    if span.seconds is not None:
-        return _starts_in_time(times, span.seconds, firsts, sizes, small)
+    if span.timed:
+        return _starts_in_time(times, span, firsts, sizes, small)
     if len(sizes) == 1 and not small:
         return None
     starts = np.repeat(firsts, sizes)
@@ -111,9 +109,7 @@ def _starts(span: Span, times: Column | None, firsts: Array, sizes: Array, small
     return starts
 
 
-def _starts_in_time(
-    times: Column | None, seconds: Fraction, firsts: Array, sizes: Array, small: bool
-) -> Array:
+def _starts_in_time(times: Column | None, span: Span, firsts: Array, sizes: Array, small: bool) -> Array:
     starts, stops = np.empty(sizes.sum(), np.int64), firsts + sizes
     if not starts.size:
         return starts
@@ -121,23 +117,26 @@ def _starts_in_time(
         raise InputError(
             "A window of time needs dates or times. Give them as x, or name them with on= (--on)."
         )
-    ticks = math.ceil(seconds / times.tick)
+    if span.months and times.elapsed:
+        raise InputError("Months and years vary in length, so they need dates. Give the window in days.")
     if small or isinstance(times.values, list) or int(times.values.max()) - int(times.values.min()) >> 63:
-        trail(times.numbers(), ticks, firsts.tolist(), stops.tolist(), starts)
+        numbers = times.numbers()
+        trail(numbers, span.ticks(numbers, times.tick), firsts.tolist(), stops.tolist(), starts)
     else:
         from leastline.bulk.kernel.calling import call
 
         values = np.require(times.values, np.int64, ["C", "A"])
-        call(trail, (values, min(ticks, (1 << 63) - 1), firsts, stops), (starts,))
+        call(trail, (values, span.ticks(values, times.tick), firsts, stops), (starts,))
     return starts
 
 
-def trail(times: Any, span: int, firsts: Any, stops: Any, starts: Array) -> None:
-    """Each window holds the rows less than `span` before its own. This runs both plain and compiled."""
+def trail(times: Any, reaches: Array, firsts: Any, stops: Any, starts: Array) -> None:
+    """Each window holds the rows less than its reach before its own. This runs both plain and compiled."""
     for group in range(len(firsts)):
         start = firsts[group]
         for row in range(firsts[group], stops[group]):
-            while times[row] - times[start] >= span:
+            reach = reaches[row if len(reaches) > 1 else 0]
+            while times[row] - times[start] >= reach:
                 start += 1
             starts[row] = start
 
@@ -150,7 +149,9 @@ def _put_back(lines: Lines, order: Array, size: int) -> Lines:
         return whole
 
     n, slope, intercept, r2 = map_in_threads(lambda at: back(lines[at], np.nan if at else 0), range(4))  # type: ignore[arg-type]
-    return Lines(n, slope, intercept, r2, lambda: back(lines.shapes(), np.arange(FIELDS) == DROPPED))
+    return Lines(
+        n, slope, intercept, r2, lambda: back(lines.shapes(), np.arange(FIELDS) == DROPPED), lines.scales
+    )
 
 
 class _Slider:

@@ -102,8 +102,10 @@ def merge(a: Shape, b: Shape) -> Shape:
     share = b[WEIGHT] / weight
     f = math.sqrt(a[WEIGHT] / weight)
     g = math.sqrt(share) if share > LEAST_SQUARE else math.sqrt(b[WEIGHT]) / math.sqrt(weight)
-    dx, dy = (b[X] - a[X]) + (b[X_LOW] - a[X_LOW]), (b[Y] - a[Y]) + (b[Y_LOW] - a[Y_LOW])
-    run, rise, scatter = f * g * dx, f * g * dy, 0.0
+    # Half the distance between the means cannot overflow.
+    dx = (0.5 * b[X] - 0.5 * a[X]) + 0.5 * (b[X_LOW] - a[X_LOW])
+    dy = (0.5 * b[Y] - 0.5 * a[Y]) + 0.5 * (b[Y_LOW] - a[Y_LOW])
+    run, rise, scatter = 2 * f * g * dx, 2 * f * g * dy, 0.0
     if b[N] > 1:
         run, rise, left = rotate(g * b[RUN], g * b[RISE], run, rise)
         scatter = length(g * b[SCATTER], left)
@@ -111,8 +113,8 @@ def merge(a: Shape, b: Shape) -> Shape:
     scatter = length(f * a[SCATTER], length(scatter, left) if b[N] > 1 else left)
     if run == 0 and rise != 0:
         rise, scatter = 0.0, length(scatter, rise)
-    x, x_low = two_sum(a[X], a[X_LOW] + share * dx)
-    y, y_low = two_sum(a[Y], a[Y_LOW] + share * dy)
+    x, x_low = two_sum(a[X], a[X_LOW] + 2 * share * dx)
+    y, y_low = two_sum(a[Y], a[Y_LOW] + 2 * share * dy)
     return n, dropped, weight, x, x_low, y, y_low, run, rise, scatter
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from leastline.bulk.kernel.merging import absorb, called, store
-from leastline.bulk.kernel.summing import MOST, MOST_ULPS, Sums, is_sound, shape_of, terms
+from leastline.bulk.kernel.merging import absorb, called, counts, store, weight_at
+from leastline.bulk.kernel.summing import MOST, MOST_ULPS, Sums, are_ordinary, is_sound, shape_of, terms
 from leastline.bulk.kernel.vectors import add_in_any_order as add
 from leastline.bulk.shapes import DROPPED, Array, N
 from leastline.core.kernel.compiling import inner
@@ -61,6 +61,26 @@ def close(t: Totals, x0: Any, y0: float, rows: int, shapes: Array, at: int) -> N
         store(shapes, at, shape_of(sums, x0, y0, shapes[at, DROPPED] + rows - t[0]))
     else:
         absorb(shapes, at, shape_of(sums, x0, y0, rows - t[0]))
+
+
+def prepare_times(x: Array, weights: Array | None, u: Array, w: Array, pivots: Array) -> bool:
+    """Each pivot is the x with half of its block's weight before it. False if plain sums will not do."""
+    for block in range(pivots.size):
+        times, half = range(block * BLOCK, min((block + 1) * BLOCK, x.size)), 0.0
+        for time in times:
+            weight = weight_at(weights, time)
+            w[time] = weight if counts(x[time], 0.0, weight) else 0.0
+            if w[time] and not are_ordinary(x[time], 0.0, weight):
+                return False
+            half += w[time] / 2
+        for time in times:
+            half -= w[time]
+            if w[time] and half <= 0:
+                pivots[block] = x[time]
+                break
+        for time in times:
+            u[time] = float(x[time] - pivots[block]) if w[time] else 0.0
+    return True
 
 
 def sum_along(y: Array, u: Array, w: Array, pivots: Array, shapes: Array) -> None:
