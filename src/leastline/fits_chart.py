@@ -53,7 +53,7 @@ def _groups(fits: Fits) -> Chart:
         places = np.linspace(low[at], high[at], CURVE_STEPS)
         offsets = straighten(places, units.x_transform) - fits.mean_x[at]
         heights = restore(fits.mean_y[at] + fits.slope[at] * offsets, units.y_transform)
-        slope = figure(fits.slope[at], 3) + f" per {fits.per}" * bool(fits.per)
+        slope = figure(fits.slope[at], 3) + f"/{fits.per}" * bool(fits.per)
         curves.append(Curve(places * days, heights, f"{name[:22]}: slope {slope}", at))
     verdict = slopes_verdict(fits, briefly=True).rstrip(".")
     return Chart(title(fits), verdict, fits.x_name, fits.y_name, dots, curves, dated=units.dated)
