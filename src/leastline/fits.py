@@ -266,7 +266,7 @@ class Fits:
 
     def plot(self, ax: PlotAxes | StrPath | None = None) -> PlotAxes:
         """A few groups' points and lines, or the slope of each window: on `ax`, a new figure, or a file."""
-        from leastline.fits_chart import chart
+        from leastline.explain.many_charts import chart
         from leastline.plotting import show
 
         return show(chart(self), ax, self.paths)
@@ -274,14 +274,14 @@ class Fits:
     def summary(
         self, format: str = "text", *, level: float = 0.95, at: Any = None, fragment: bool = False
     ) -> str:
-        from leastline.fits_summary import summary
+        from leastline.explain.many_summary import summary
         from leastline.render.formats import render
 
         return render(summary(self, level, several(at)), format, fragment=fragment)
 
     def record(self, columns: Sequence[str] = COLUMNS, at: Any = None, level: float = 0.95) -> dict[str, Any]:
         """What `--json` prints."""
-        from leastline.fits_summary import record
+        from leastline.explain.many_summary import record
 
         return record(self, columns, level, several(at))
 

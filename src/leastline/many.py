@@ -8,7 +8,7 @@ import numpy as np
 
 from leastline import clustered
 from leastline.bulk import groups, keys
-from leastline.bulk.columns import joined, located, no_rows, prepared, require_per_used
+from leastline.bulk.columns import joined, located, no_rows, prepared
 from leastline.bulk.frames import LIBRARIES
 from leastline.bulk.series import fit_series
 from leastline.bulk.spans import Span, least_pairs, span_of
@@ -18,6 +18,7 @@ from leastline.core.errors import BadValue, InputError
 from leastline.fits import Fits, Origin
 from leastline.inputs.arrays import is_pandas_series, library, to_column
 from leastline.inputs.frames import named_columns, require_aligned, require_same_length
+from leastline.inputs.gather import require_per_used
 from leastline.inputs.sources import Pairs, Progress, Source, open_source, reading_from
 from leastline.inputs.table import Selector
 from leastline.sums import asked_units

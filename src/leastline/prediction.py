@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -77,19 +78,16 @@ def new_weights(fit: Fit, x: Column, weight: Any) -> Any:
         ) from None
 
 
-def _offsets_and_heights(fit: Fit, given: Column) -> tuple[Any, Any]:
+def _offsets_and_heights(fit: Fit, given: Column) -> Sequence[Any]:
     """NaN for a gap in x."""
     x, line, per = fit.axes.straight(given, "x"), fit.exact, fit.units.per
     infinite = InputError("The line has no height at an infinite x. Give a finite one.")
     if isinstance(x.values, list) or x.size <= EXACT_ROWS:
-        values = x.numbers()
-        if any(value in INFINITIES for value in values):
+        numbers = x.numbers()
+        if any(value in INFINITIES for value in numbers):
             raise infinite
-        found = deviations(line, Column([0 if is_gap(v) else v for v in values], None, x.tick), None, per)
-        offsets, heights = (
-            [math.nan if is_gap(v) else f for v, f in zip(values, fs, strict=True)] for fs in found
-        )
-        return offsets, heights
+        found = deviations(line, Column([0 if is_gap(v) else v for v in numbers], None, x.tick), None, per)
+        return [[math.nan if is_gap(v) else f for v, f in zip(numbers, fs, strict=True)] for fs in found]
     import numpy as np
 
     offsets, heights = np.empty((2, x.size))

@@ -223,3 +223,13 @@ def test_errors_never_come_from_changed_data(call, size, monkeypatch):
     else:
         with pytest.raises(ll.InputError, match="has changed"):
             _ = fits.slope_se
+
+
+def test_subnormal_spreads_give_the_right_line_or_none():
+    x, y = np.random.default_rng(0).integers(0, 50, (2, 60_000)) * 5e-324
+    slopes = [
+        ll.fit_groups(x, y, by=np.arange(x.size) // 10).slope[0],
+        ll.rolling(x, y, window=10).slope[9],
+        ll.fit_many(x[:10], y.reshape(-1, 10), axis=1).slope[0],
+    ]
+    assert all(np.isnan(slope) or slope == pytest.approx(ll.fit(x[:10], y[:10]).slope) for slope in slopes)

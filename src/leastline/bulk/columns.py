@@ -18,6 +18,7 @@ from leastline.core.units import Units, doubles, stretch
 from leastline.inputs.arrays import NOT_A_TIME
 from leastline.inputs.gather import straightened, with_time
 from leastline.inputs.sources import Pairs, Source
+from leastline.inputs.values import as_array
 
 # An integer has no NaN, so the kernels take the least one for a gap, as numpy does for times.
 GAP = NOT_A_TIME
@@ -47,14 +48,10 @@ class Rows(NamedTuple):
         return Rows(x.part(start, stop), y.part(start, stop), weights and weights.part(start, stop))
 
     def take(self, order: Array) -> Rows:
-        return Rows(taken(self.x, order), taken(self.y, order), self.weights and taken(self.weights, order))
+        return Rows(self.x.take(order), self.y.take(order), self.weights and self.weights.take(order))
 
     def words(self) -> tuple[Array, Array, Array | None]:
         return words(self.x), words(self.y), self.weights and words(self.weights, whole=False)
-
-
-def taken(column: Column, order: Array) -> Column:
-    return column.take(order)._replace(gaps=None if column.gaps is None else column.gaps[order])
 
 
 def prepared(batches: Sequence[Pairs], asked: Units, source: Source) -> tuple[Rows, Units]:
@@ -81,11 +78,6 @@ def located(bad: BadValue, batches: Sequence[Pairs], source: Source) -> InputErr
     return source.explain(bad, batches[-1])
 
 
-def require_per_used(asked: Units, units: Units) -> None:
-    if asked.per is not None and units.per is None:
-        raise InputError(f"per={asked.per!r} is for dates, but x holds plain numbers. Leave per out.")
-
-
 def refuse_negative(weights: Column) -> None:
     values = weights.values
     if isinstance(values, list):
@@ -107,13 +99,10 @@ def packed(column: Column) -> Column:
     try:
         if kinds <= {int, type(None)}:
             return _packed_integers(column, values, type(None) in kinds)
-        if kinds <= {int, float, type(None)}:
-            doubles = np.array(values, float)
-            if int not in kinds or not (abs(doubles) >= EXACT_IN_DOUBLE).any():
-                return column._replace(values=doubles)
     except OverflowError:
-        pass
-    return column
+        return column
+    array = as_array(values) if kinds <= {int, float, type(None)} else None
+    return column if array is None else column._replace(values=array)
 
 
 def _packed_integers(column: Column, values: list[Any], has_gaps: bool) -> Column:

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.bulk import exact, keys
-from leastline.bulk.columns import Rows, common_step, no_rows, prepared, require_per_used
+from leastline.bulk.columns import Rows, common_step, no_rows, prepared
 from leastline.bulk.shapes import DROPPED, FIELDS, Array, Lines, N, Scales, refined
 from leastline.core.errors import InputError
 from leastline.core.threads import map_in_threads, thread_count
 from leastline.core.units import Units
 from leastline.inputs.frames import require_same_length
+from leastline.inputs.gather import require_per_used
 from leastline.inputs.sources import COPIED_ROWS, Pairs, Progress, Source
 
 THREAD_ROWS = 1 << 16

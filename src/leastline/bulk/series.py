@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.bulk import exact
-from leastline.bulk.columns import Rows, packed, prepared, require_per_used
+from leastline.bulk.columns import Rows, packed, prepared
 from leastline.bulk.shapes import FIELDS, Array, Lines, N, is_rough, require_unchanged
 from leastline.core.column import Column
 from leastline.core.errors import InputError
 from leastline.core.threads import map_in_threads
 from leastline.core.units import Units
 from leastline.inputs.arrays import library, to_column
+from leastline.inputs.gather import require_per_used
 from leastline.inputs.sources import COPIED_ROWS, Pairs, Source
 
 # The values in a job that reads the array where it lies, and in one that must copy them.

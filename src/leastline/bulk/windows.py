@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from leastline.bulk import exact, keys
-from leastline.bulk.columns import Rows, packed, taken
+from leastline.bulk.columns import Rows, packed
 from leastline.bulk.shapes import DROPPED, FIELDS, Array, Lines, Scales, require_unchanged
 from leastline.bulk.spans import Span
 from leastline.core.column import Column
@@ -32,7 +32,7 @@ def fit_windows(
     if groups is not None or timed is not None:
         order, sizes = _grouped(groups, timed, small)
     if order is not None:
-        rows, times = rows.take(order), times and taken(times, order)
+        rows, times = rows.take(order), times and times.take(order)
     firsts = np.cumsum(sizes) - sizes
     if times:
         _require_in_order(times, firsts, order)

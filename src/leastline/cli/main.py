@@ -6,6 +6,7 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -35,6 +36,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     if words and words[0] in COMMANDS:
         command = import_module(f"leastline.cli.{words[0]}")
         parser = Parser(f"leastline {words[0]}", description=command.__doc__)
+        # argparse would take values such as --- and -1e30 for options, and has no public way to allow them.
+        parser._negative_number_matcher = re.compile(r"-[\d.,]|---|-inf$", re.IGNORECASE)
         command.configure(parser)
         parser.set_defaults(run=command.run)
         return parser.parse_intermixed_args(words[1:])

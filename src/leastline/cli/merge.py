@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from pathlib import Path
 
@@ -21,8 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--ignore-names", action="store_true", help="merge sums whose columns have different names"
     )
     questions.add_question_options(parser)
-    # argparse would take a value such as -1e3 or -1,2 for an option, and has no public way to allow it.
-    parser._negative_number_matcher = re.compile(r"-[\d.]")
 
 
 def run(arguments: argparse.Namespace) -> None:

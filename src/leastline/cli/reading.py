@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import re
 from typing import Any
 
 OPTIONS = ("sheet", "skip", "missing", "decimal", "day_first", "encoding", "numbers", "drop")
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    # argparse would take values such as --- and -1e30 for options, and has no public way to allow them.
-    parser._negative_number_matcher = re.compile(r"-[\d.,]|---|-inf$", re.IGNORECASE)
     group = parser.add_argument_group("reading the file")
     add = group.add_argument
     add("--sheet", metavar="NAME", help="the workbook's sheet, by name or position")

@@ -117,9 +117,13 @@ def gather(
             settled = units
         if sample is not None:
             sample.offer(pairs)
-    if settled and asked.per is not None and settled.per is None:
-        raise InputError(f"per={asked.per!r} is for dates, but x holds plain numbers. Leave per out.")
+    require_per_used(asked, settled or asked)
     return total or Tally(), settled or asked
+
+
+def require_per_used(asked: Units, units: Units) -> None:
+    if asked.per is not None and units.per is None:
+        raise InputError(f"per={asked.per!r} is for dates, but x holds plain numbers. Leave per out.")
 
 
 def _is_time(column: Column | None) -> bool:

@@ -28,7 +28,7 @@ class Time(NamedTuple):
 def from_sequence(values: Sequence[Any], name: str) -> Column:
     # A glance at the first value spares lists of decimals a kernel that they could not use.
     is_long = len(values) > summing.SMALL and isinstance(values[0], int | float | None)
-    if is_long and summing.is_compiled_for(len(values)) and (array := _as_array(values)) is not None:
+    if is_long and summing.is_compiled_for(len(values)) and (array := as_array(values)) is not None:
         return Column(array)
     if set(map(type, values)) <= READY:
         return Column(list(values))
@@ -50,7 +50,7 @@ def from_sequence(values: Sequence[Any], name: str) -> Column:
     return Column(counts, None, NANOSECOND, times.pop())
 
 
-def _as_array(values: Sequence[Any]) -> Any:
+def as_array(values: Sequence[Any]) -> Any:
     """The values as one array, or None if that could change any of them."""
     import numpy as np
 

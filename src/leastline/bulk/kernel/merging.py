@@ -17,6 +17,8 @@ Shape = tuple[float, ...]
 EMPTY: Shape = (0.0,) * FIELDS
 # Between these, a sum of squares has neither overflowed nor lost digits to underflow.
 LEAST_SQUARE, MOST_SQUARE = 1e-280, 1e280
+# Under this a spread has lost digits among the subnormals, and no line is better than a wrong one.
+LEAST_SPREAD = 1e-290
 LOW_BITS = (1 << 11) - 1
 
 for _formula in (formulas.centred, formulas.slope, formulas.intercept, formulas.r2, formulas.sse):
@@ -161,7 +163,8 @@ def read_lines(shapes: Array, least: int, first: int, n: Array, lines: Array) ->
     """The formulas, with x measured in its own SDs so that no product can overflow."""
     for at in range(len(shapes)):
         s = load(shapes, at)
-        run = s[RUN] if s[N] >= least and s[RUN] > 0 else math.nan
+        resolved = s[RUN] > LEAST_SPREAD and not 0 < abs(s[RISE]) + s[SCATTER] < LEAST_SPREAD
+        run = s[RUN] if s[N] >= least and resolved else math.nan
         rise = s[RISE] + 0 * run
         n[first + at] = s[N]
         lines[0, first + at] = formulas.slope(run, rise)

@@ -12,7 +12,7 @@ from leastline.bulk.shapes import Array, changed
 from leastline.core.errors import InputError
 from leastline.core.units import SECONDS_PER, doubles, restore, straighten
 from leastline.explain.charts import CURVE_STEPS, DAY, MOST_DOTS
-from leastline.fits_summary import label_text, slopes_verdict, title
+from leastline.explain.many_summary import label_text, slopes_verdict, title
 from leastline.inputs.gather import present
 from leastline.render.figures import PALETTE, Chart, Curve, Dots
 from leastline.render.numbers import figure
