@@ -21,6 +21,7 @@ import pytest
 from files.reading_help import opened, pairs, rows_of, seconds
 
 from leastline import InputError
+from leastline.cli.main import parse
 from leastline.cli.reading import add_reading_options, reading_options
 from leastline.inputs.files import Reading, records, sources, workbooks
 
@@ -203,5 +204,5 @@ def test_command_options_are_the_library_keywords():
     parser = argparse.ArgumentParser()
     add_reading_options(parser)
     assert set(vars(parser.parse_args([]))) == set(Reading._fields)
-    given = parser.parse_args(["--missing", "-99.99", "--missing", "---", "--month-first", "--skip", "0"])
+    given = parse(["fit", "--missing", "-99.99", "--missing", "---", "--month-first", "--skip", "0"])
     assert reading_options(given) == {"missing": ["-99.99", "---"], "day_first": False, "skip": 0}

@@ -14,7 +14,7 @@ from leastline.core import summing
 from leastline.core.column import Column
 from leastline.core.plain import tally_plainly
 
-ROWS = 2100
+ROWS = 4200
 
 
 def spanning(rng, size, span, top=0):
@@ -38,11 +38,11 @@ SHAPES = {
     "any exponent": lambda rng, n: np.ldexp(rng.uniform(-1, 1, n), rng.integers(-1074, 1024, n)),
     "extremes": lambda rng, n: rng.choice([5e-324, -5e-324, 1.7976931348623157e308, -0.0], n),
     "one spike": lambda rng, n: sprinkled(rng, rng.random(n), 1e200, 0.001),
-    "zeros": lambda rng, n: sprinkled(rng, rng.random(n), 0, 0.5) * (np.arange(n) > 1100),
+    "zeros": lambda rng, n: sprinkled(rng, rng.random(n), 0, 0.5) * (np.arange(n) > 2200),
     "gaps": lambda rng, n: sprinkled(rng, rng.standard_normal(n), np.nan),
-    "long gap": lambda rng, n: np.where(np.arange(n) < 1100, np.nan, -rng.random(n)),
+    "long gap": lambda rng, n: np.where(np.arange(n) < 2200, np.nan, -rng.random(n)),
     "small integers": lambda rng, n: rng.integers(-1000, 1000, n),
-    "integers near 2**53": lambda rng, n: 2**53 + rng.integers(-9, 1, n) + 2 * (np.arange(n) > 1500),
+    "integers near 2**53": lambda rng, n: 2**53 + rng.integers(-9, 1, n) + 2 * (np.arange(n) > 3000),
     "any int64": lambda rng, n: np.r_[-(2**63), 2**63 - 1, rng.integers(-(2**63), 2**63, n - 2)],
     "uint64": lambda rng, n: rng.integers(0, 2**64, n, np.uint64),
     "float32": lambda rng, n: rng.standard_normal(n, np.float32),
@@ -78,7 +78,7 @@ def test_kernel_gives_the_plain_sums(kernel, shape, weighting):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_sums_are_those_of_fractions(shape):
     rng = np.random.default_rng(7)
-    x, y, w = SHAPES[shape](rng, 1200)[-150:], SHAPES[shape](rng, 1200)[-150:], rng.random(150)
+    x, y, w = SHAPES[shape](rng, 2400)[-150:], SHAPES[shape](rng, 2400)[-150:], rng.random(150)
     assert ll.Sums.of(x, y).totals == reference.totals(x, y)
     assert ll.Sums.of(x, y, weights=w).totals == reference.totals(x, y, w)
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Values are transformed this many at a time, so that no whole column is copied.
 TRANSFORMED_ROWS = 1 << 16
 # The most rows of a file that are held while the kernel loads.
-EARLY_ROWS = 4_000_000
+EARLY_ROWS = 2_000_000
 
 
 def present(pairs: Pairs) -> Any:

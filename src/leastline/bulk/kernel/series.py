@@ -16,10 +16,12 @@ from leastline.bulk.kernel.summing import MOST, MOST_ULPS, Sums, are_ordinary, i
 from leastline.bulk.kernel.vectors import add_in_any_order as add
 from leastline.bulk.shapes import DROPPED, Array, N
 from leastline.core.kernel.compiling import inner
+from leastline.core.kernel.machine import prefetch
 
 BLOCK = 512
 # So many series side by side keep their sums in the first-level cache.
 LANES = 512
+CACHE_LINE_BYTES = 64
 LEAST_DEVIATION = 1e-46
 # The sums, and then Σ|v|, which tells a flat series from one whose squares underflow.
 Totals = tuple[float, ...]
@@ -83,12 +85,19 @@ def prepare_times(x: Array, weights: Array | None, u: Array, w: Array, pivots: A
     return True
 
 
+@inner
+def fetch(values: Array) -> None:
+    for index in range(0, values.size, CACHE_LINE_BYTES // values.itemsize):
+        prefetch(values, index)
+
+
 def sum_along(y: Array, u: Array, w: Array, pivots: Array, shapes: Array) -> None:
     """`y[series, time]`."""
     for series in range(len(y)):
         for block in range(pivots.size):
             start, stop = block * BLOCK, (block + 1) * BLOCK
             values, offsets, weights = y[series, start:stop], u[start:stop], w[start:stop]
+            fetch(y[min(series + 1, len(y) - 1), start:stop])
             y0, totals = 0.0, NOTHING
             for k in range(values.size):
                 if values[k] == values[k] and weights[k] > 0:

@@ -16,8 +16,8 @@ from leastline.core.kernel.machine import bits, fma, from_bits, prefetch
 from leastline.core.kernel.screening import NOTHING_SEEN, Block, Scan, widen
 
 LIMB = 51
-# A block's limbs total at most 2**(51+10), inside an int64.
-BLOCK = 1024
+# A block's limbs total at most 2**(51+11), inside an int64.
+BLOCK = 2048
 # Memory is asked for in short bursts, LEAD rows early: a long burst stalls the processor.
 STRIP, CACHE_LINE, LEAD = 128, 8, 256
 # The rounding error of a product under 2**top is at most 2**(top − 54).

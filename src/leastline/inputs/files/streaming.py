@@ -18,13 +18,14 @@ from typing import IO, Any
 from leastline.core.errors import InputError
 from leastline.inputs.files.blocks import BlockParser, Parsed, telling_cells
 from leastline.inputs.files.layout import Row, Search
+from leastline.inputs.files.numerals import is_plain
 from leastline.inputs.files.sheet import Extraction, Progress, Sheet
 from leastline.inputs.files.sources import MB, SMALL, Source, decode, guess_encoding
 from leastline.inputs.files.text import find_in_text, lines_of, sampled
 from leastline.inputs.table import Batch
 
-# Memory goes by a block's rows more than by its bytes.
-BLOCK, BLOCK_ROWS = 16 * MB, 400_000
+# Memory goes by a block's rows more than by its bytes. Plain numbers are never held as text, so more fit.
+BLOCK, BLOCK_ROWS, PLAIN_BLOCK_ROWS = 16 * MB, 400_000, 800_000
 PIECE = MB // 4
 # The first and last lines are where units, totals and footnotes are, so they are always read one by one.
 EDGE = 16_384
@@ -47,7 +48,7 @@ class Blocks:
         self.as_it_is = codecs.lookup(self.encoding).name == "utf-8" and b"\n" in head and b"\0" not in head
 
     @contextmanager
-    def open(self, skip: int) -> Iterator[tuple[Iterator[bytes], Any]]:
+    def open(self, skip: int, rows: int = BLOCK_ROWS) -> Iterator[tuple[Iterator[bytes], Any]]:
         """The blocks after `skip` lines, and a function that gives the share read."""
         with self.source.open() as stream:
             file: IO[Any] = stream.file
@@ -56,11 +57,11 @@ class Blocks:
             for _ in range(skip):
                 if not self._rest_of_line(file):
                     break
-            yield self._blocks(file, stream.size if self.as_it_is else None), stream.share
+            yield self._blocks(file, stream.size if self.as_it_is else None, rows), stream.share
 
-    def _blocks(self, file: IO[Any], size: int | None) -> Iterator[bytes]:
+    def _blocks(self, file: IO[Any], size: int | None, rows: int) -> Iterator[bytes]:
         block = self._block(file, EDGE, size)
-        length = min(BLOCK, BLOCK_ROWS * len(block) // (block.count(b"\n") or 1))
+        length = min(BLOCK, rows * len(block) // (block.count(b"\n") or 1))
         while following := self._block(file, length, size):
             yield block
             block = following
@@ -112,7 +113,11 @@ class StreamedText(Sheet):
     def batches(self, run: Extraction, progress: Progress) -> Iterator[Batch]:
         parser = BlockParser(self.dialect, run)
         line = self.first_line
-        with self.blocks.open(line - 1) as (blocks, share), ThreadPoolExecutor(WORKERS) as pool:
+        seen = [
+            cells[index] for _, cells in self.held[:100] for index in run.job.numeric if index < len(cells)
+        ]
+        rows = PLAIN_BLOCK_ROWS if not parser.texts and all(map(is_plain, seen)) else BLOCK_ROWS
+        with self.blocks.open(line - 1, rows) as (blocks, share), ThreadPoolExecutor(WORKERS) as pool:
             queue = _Queue(blocks, parser, pool)
             for block, parsed in queue:
                 if parsed and run.sifter.is_idle and not run.job.drops.touches(line, line + parsed.lines):
