@@ -48,8 +48,10 @@ def sum_columns(
     bins, parts, spare = np.empty(0, np.int64), np.empty((6, BLOCK), np.int64), np.empty((3, BLOCK))
     used, low, high = 0, MAGNITUDE, LEAST_WORD
     seen, scanned = (NOTHING_SEEN, NOTHING_SEEN, NOTHING_SEEN), False
-    for start in range(0, x.size, BLOCK):
-        stop = min(start + BLOCK, x.size)
+    # Three factors use up the span sooner, and a shorter block spans less.
+    step = BLOCK if weighted is None else BLOCK // 2
+    for start in range(0, x.size, step):
+        stop = min(start + step, x.size)
         block, kinds, kept = (x[start:stop], y[start:stop], w[start:stop]), (x_kind, y_kind), stop - start
         if not scanned:
             seen = scan_doubles(block, kinds, weighted)
@@ -66,7 +68,7 @@ def sum_columns(
             break
         used, low, high = used + kept, min(low, least), max(high, most)
         common = kinds == (DOUBLES, DOUBLES) and is_common(seen, 2 if weighted is None else 3)
-        following = stop if stop + BLOCK <= x.size else start
+        following = stop if stop + step <= x.size else start
         scanned = common and following == stop
         ahead = x[following:], y[following:], w[following:]
         if not common:

@@ -43,7 +43,7 @@ def tally_compiled(x: Column, y: Column, weights: Column | None, freq: Column | 
     if size <= CONVERTED_ROWS:
         return _tally_chunk(x, y, weights, freq)
     columns = (x, y, weights, freq)
-    step = DIRECT_ROWS if all(column is None or _is_direct(column) for column in columns) else CONVERTED_ROWS
+    step = DIRECT_ROWS if all(_is_words(column.values) for column in (x, y)) else CONVERTED_ROWS
     compiled_sums(weights is not None or freq is not None)
     parts = map_in_threads(
         lambda start: tally_part(_tally_chunk, columns, start, start + step), range(0, size, step)
@@ -75,6 +75,10 @@ def _is_direct(column: Column) -> bool:
     return (
         column.gaps is None and not isinstance(values, list) and values.dtype is DOUBLE and _is_packed(values)
     )
+
+
+def _is_words(values: Array) -> bool:
+    return not isinstance(values, list) and values.itemsize == DOUBLE.itemsize and _is_packed(values)
 
 
 def _is_packed(values: Array) -> bool:
