@@ -64,7 +64,7 @@ def test_every_question_reaches_json(command):
         ("study.csv --at 7 --level 95", "0.95"),
         ("study.csv --through 1", "two values"),
         ("study.csv --test r=1", "slope=N"),
-        ("study.csv --model log --at 0", "above 0"),
+        ("study.csv --model log --at 0", "positive"),
         ("study.csv --errors newey-west --lags 9", "at most 4"),
         ("study.csv --plot out.gif", ".png"),
         ("study.csv --plot out.png --rows out.xyz", ".csv"),

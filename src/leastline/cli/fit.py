@@ -13,6 +13,7 @@ from leastline.cli.terminal import progress_bar
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s FILE ... [-x COLUMN] [-y COLUMN] [options]"
     parser.add_argument("files", nargs="*", metavar="FILE", help="one or more files, or - for standard input")
     add = parser.add_argument_group("the line").add_argument
     add("-x", "--x", metavar="COLUMN", help="the predictor, by name or position from 1")

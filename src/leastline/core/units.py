@@ -122,7 +122,7 @@ def transformed(column: Column, role: str, units: Units, counted: Counted = _eve
     if transform is None:
         return column
     values = doubles(column, units.per if role == "x" else None)
-    outside, allowed = (values <= 0, "above 0") if transform == "log" else (values == 0, "other than 0")
+    outside, allowed = (values <= 0, "to be positive") if transform == "log" else (values == 0, "not to be 0")
     needs = f"the {units.model} model needs {role} {allowed}. Leave it out, or use another model"
     _refuse(outside, counted, values, role, needs)
     straight = straighten(values, transform)

@@ -80,7 +80,7 @@ def from_array(values: Any, name: str, gaps: Any = None) -> Column:
     if values.ndim != 1:
         if values.ndim == 0 or values.size != max(values.shape):
             raise InputError(
-                f"{name} has shape {values.shape}, but one line needs one value a pair. "
+                f"{name} has shape {values.shape}, but one line needs one-dimensional values. "
                 "For a line per series, use fit_many."
             )
         values, gaps = values.reshape(-1), None if gaps is None else gaps.reshape(-1)
