@@ -1,11 +1,12 @@
 """One small table, laid out as people and programs lay it out."""
 
+import io
 from fractions import Fraction
 
 import pytest
 from files.reading_help import opened, pairs, rows_of
 
-from leastline import InputError
+from leastline import InputError, fit
 
 POINTS = [(2, Fraction("6.5")), (3, 7), (5, Fraction("8.5")), (8, Fraction("9.5"))]
 BODY = "2,6.5\n3,7\n5,8.5\n8,9.5\n"
@@ -259,3 +260,10 @@ def test_rows_are_dropped_by_number_or_label(drop):
 def test_what_cannot_be_read_is_refused_with_its_cause(text, options, words):
     with pytest.raises(InputError, match=words):
         pairs(text, "x", "y", **options)
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"), [("World,18,31.5", 4), ("World,18,31.6", 5), ("Shop 5,18,31.5", 5)]
+)
+def test_a_last_row_that_is_exactly_the_sum_is_a_total_whatever_its_word(last, rows):
+    assert fit(data=io.StringIO(f"{SHOPS}{last}\n")).n == rows

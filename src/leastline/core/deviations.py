@@ -63,10 +63,10 @@ def _in_double_doubles(line: Line, x: Column, y: Column | None, x_unit: Fraction
         return (run + past_pivot) * float(x_unit), nearest(level) + nearest(slope) * run
     slope_high, level_high = float(_high_half(np.array([nearest(slope)]))[0]), nearest(level)
     slope_low, level_low = nearest(slope - Fraction(slope_high)), nearest(level - Fraction(level_high))
-    run, run_low = _two_sum(x_high, -pivot)
+    run, run_low = two_sum(x_high, -pivot)
     run_low += x_low
     run_high = _high_half(run)
-    height, height_low = _two_sum(slope_high * run_high, level_high)
+    height, height_low = two_sum(slope_high * run_high, level_high)
     height_low += slope_high * (run - run_high) + slope_low * run + nearest(slope) * run_low + level_low
     y_high, y_low = _two_doubles(y.values)
     residuals = (y_high - height) - (height_low - y_low)
@@ -77,7 +77,7 @@ def _two_doubles(values: Any) -> tuple[Doubles, Any]:
     if values.dtype.kind in "iu" and values.itemsize == 8:
         low = values & BEYOND_DOUBLE
         high = (values - low).astype(float)
-        return _two_sum(high, low.astype(float))
+        return two_sum(high, low.astype(float))
     return values.astype(float, copy=False), 0.0
 
 
@@ -85,7 +85,7 @@ def _high_half(values: Doubles) -> Any:
     return (values.view("i8") & ~LOW_HALF).view(float)
 
 
-def _two_sum(a: Doubles, b: Any) -> tuple[Doubles, Doubles]:
+def two_sum(a: Any, b: Any) -> tuple[Any, Any]:
     """The rounded sum and its exact error (Knuth)."""
     total = a + b
     b_part = total - a

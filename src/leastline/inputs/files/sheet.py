@@ -63,7 +63,7 @@ class Sheet:
         return [names[index] for index in usable]
 
     def batches(self, run: Extraction, progress: Progress) -> Iterator[Batch]:
-        yield from run.batches(run.sifter.sift(self.held) + run.sifter.finish())
+        yield from run.batches(run.sifter.without_aggregate(run.sifter.sift(self.held) + run.sifter.finish()))
         progress(1.0)
 
     def cells(self, index: int) -> Iterator[list[str]]:

@@ -11,7 +11,7 @@ from leastline.inputs.files.headers import is_misplaced_word, is_unit
 from leastline.inputs.files.layout import Layout, Row
 from leastline.inputs.files.numerals import is_plain
 from leastline.inputs.files.skipped import Drops, Ledger
-from leastline.inputs.files.totals import Tally, role_of
+from leastline.inputs.files.totals import EXACTLY, Tally, role_of
 
 # PROSE has words and no values; MIXED has both; LABEL has nothing in any column of values.
 DATA, BLANK, HEADER, SUMMARY, PROSE, MIXED, LABEL = range(7)
@@ -76,6 +76,22 @@ class Sifter:
         kept: list[Row] = []
         self._settle(kept, at_end=True)
         return kept
+
+    def without_aggregate(self, kept: list[Row]) -> list[Row]:
+        """A last row such as "World" is a total whatever its label, if it is exactly the sum in each column."""
+        columns = self.tally.columns
+        if not 3 < len(kept) <= MOST_WAITING or len(columns) < 2:
+            return kept
+        (number, last), tally = kept[-1], Tally(columns, EXACTLY)
+        if not any(
+            kind(last[index]) == TEXT and not any(map(str.isdigit, last[index])) for index in self.labels
+        ):
+            return kept
+        tally.waiting += [cells for _, cells in kept[:-1]]
+        if not all(tally.matches(last)):
+            return kept
+        self.ledger.add(number, "totals")
+        return kept[:-1]
 
     @property
     def is_idle(self) -> bool:

@@ -30,7 +30,7 @@ ROLES = {
     for word in words.split()
 }
 # Printed figures are rounded, so their total is seldom their exact sum.
-TOLERANCE = 0.005
+TOLERANCE, EXACTLY = 0.005, 1e-12
 
 
 @lru_cache(maxsize=4096)
@@ -51,8 +51,8 @@ def role_of(label: str) -> str | None:
 class Tally:
     """The rows since the last summary, added up only when a label asks for it."""
 
-    def __init__(self, columns: Sequence[int]) -> None:
-        self.columns = columns
+    def __init__(self, columns: Sequence[int], tolerance: float = TOLERANCE) -> None:
+        self.columns, self.tolerance = columns, tolerance
         self.restart()
 
     def restart(self, whole: bool = True) -> None:
@@ -80,7 +80,7 @@ class Tally:
             return abs(value) > 10 * largest
         if count < 2 or not value:
             return False
-        return math.isclose(value, total / count if mean else total, rel_tol=TOLERANCE)
+        return math.isclose(value, total / count if mean else total, rel_tol=self.tolerance)
 
     def _readings(self, cells: list[str]) -> dict[tuple[int, str], float]:
         """Each value under both decimal marks, since the column's own is not settled yet."""
