@@ -108,3 +108,9 @@ def test_a_wild_row_outside_the_sample_is_still_reported():
     x, y = np.random.default_rng(5).standard_normal((2, 2_100_000))
     for row in (3, 700_000, 1_400_000):
         assert kinds(x, np.where(np.arange(x.size) == row, 1e5, y)) == {"outlier"}
+
+
+def test_two_warnings_do_not_advise_different_errors():
+    x, noise = np.arange(400) / 400, np.random.default_rng(6).standard_normal(400)
+    found = {w.kind: w for w in ll.fit(x, FAULTS["serial"](x, noise)[1] * (0.1 + x)).warnings}
+    assert "newey-west" in found["spread"] and "newey-west" in found["serial"]

@@ -77,7 +77,9 @@ def _caution(fit: Fit, finding: Finding) -> Caution:
     elif finding.kind == "spread":
         trend = -finding.size if fit.model == "reciprocal" else finding.size
         change = f"{'widens' if trend > 0 else 'narrows'} as {x} rises" if trend else f"is uneven along {x}"
-        advice = "try weights" if fit.errors != "classic" else f"use {option('errors', 'hc3')}, or weights"
+        # Newey-West errors allow for both faults, and HC3 errors for only one.
+        robust = "newey-west" if any(each.kind == "serial" for each in fit.observations.findings) else "hc3"
+        advice = "try weights" if fit.errors != "classic" else f"use {option('errors', robust)}, or weights"
         sentence = f"The scatter in {y} {change}, so intervals that assume it even will mislead: {advice}."
     else:
         advice = f"use {option('errors', 'newey-west')}"

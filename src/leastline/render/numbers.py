@@ -47,8 +47,8 @@ def digits_to_resolve(value: Real, step: Real, least: int = DIGITS) -> int:
 def between(low: float, high: float) -> str:
     """Both ends to the same place, chosen so that the width shows to three figures."""
     half = high / 2 - low / 2
-    sizes = [max(abs(low), abs(high)), half]
-    if all(1e-4 <= size < 1e15 for size in sizes) and not 0 < low < half / 50:
+    size = max(abs(low), abs(high))
+    if 1e-4 <= size < 1e15 and half > size * 1e-13 and not 0 < low < half / 50:
         places = max(0, 2 - rounded(half).adjusted())
         return f"{low:z.{places}f} to {high:z.{places}f}"
     return " to ".join(figure(end, digits_to_resolve(end, half, 3)) for end in (low, high))
