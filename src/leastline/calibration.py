@@ -108,7 +108,7 @@ def detection_limits(fit: Fit, sigma: Any) -> DetectionLimits:
         variance, meaning = line.residual_variance, "the residual SD"
     elif sigma == "intercept":
         variance, meaning = (
-            fit.variances and fit.variances.at(-line.centre[0]),
+            line.variance_at_zero(fit.variances),
             "the intercept's standard error",
         )
         if line.through:

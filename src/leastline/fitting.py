@@ -6,10 +6,9 @@ from typing import Any
 
 from leastline.core.errors import InputError
 from leastline.core.units import Units, choice
-from leastline.inputs.gather import gather
 from leastline.inputs.sources import Progress, Source
 from leastline.result import Fit
-from leastline.sums import State, Sums, cluster_is_loaded, open_request, sum_on_cluster
+from leastline.sums import Sums, cluster_is_loaded, open_request, state_of, sum_on_cluster
 
 ERRORS = ("classic", "hc3", "newey-west")
 
@@ -71,15 +70,7 @@ def fit_source(
         from leastline.inputs.sample import Sample
 
         sample = Sample()
-    tally, units = gather(source, units, progress, sample)
-    return Fit(
-        State(tally, units, source.names.get("x"), source.names.get("y")),
-        through,
-        errors,
-        lags,
-        source,
-        sample,
-    )
+    return Fit(state_of(source, units, progress, sample), through, errors, lags, source, sample)
 
 
 def _check_errors(errors: str, lags: object, freq: object) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from leastline.axes import exact_number
 from leastline.core import student
 from leastline.core.errors import InputError
-from leastline.core.inference import Ratio, contrast, joint_f
+from leastline.core.inference import Ratio, contrast, joint_f, slope_ratio
 from leastline.core.rounding import context, nearest
 from leastline.render.numbers import figure
 
@@ -34,6 +34,11 @@ def p_text(log10_p: float | None) -> str:
     if log10_p < -1e6:
         return "p = 0" if log10_p == float("-inf") else "p < 1e-1000000"
     return f"p = {figure(context(20).power(10, Decimal(log10_p)), 2)}"
+
+
+def p_cell(log10_p: float | None) -> str:
+    """`p_text` for a column that is already headed p."""
+    return p_text(log10_p).removeprefix("p ").removeprefix("= ").removeprefix("is ")
 
 
 def _verdict(p_value: float | None, differs: str, same: str) -> str:
@@ -129,16 +134,14 @@ def test(fit: Fit, slope: Any, intercept: Any) -> Test:
     line, variances = fit.exact, fit.variances
     b = exact_number(slope or 0, "slope")
     if intercept is None:
-        return _t_test(
-            f"slope = {figure(b)}", Ratio(line.slope - b, variances and variances.of_slope, line.df)
-        )
+        return _t_test(f"slope = {figure(b)}", slope_ratio(line, variances, b))
     a = exact_number(intercept, "intercept")
     if line.through and (slope is not None or not line.centre[0]):
         raise InputError(
             "This line is made to pass through a point, so only its slope is free. Test that alone."
         )
     if slope is None:
-        variance = variances and variances.at(-line.centre[0])
+        variance = line.variance_at_zero(variances)
         return _t_test(f"intercept = {figure(a)}", Ratio(line.intercept - a, variance, line.df))
     f = variances and joint_f(line, variances, b, a)
     p = None if f is None else student.two_sided_f2(f, line.df)
@@ -156,7 +159,7 @@ def anova(fit: Fit) -> Anova:
     line = fit.exact
     explained, classic = (
         nearest(line.syy - line.sse),
-        _t_test("", Ratio(line.slope, line.slope_variance, line.df)),
+        _t_test("", slope_ratio(line, line.variances)),
     )
     return Anova(
         AnovaRow("regression", 1, explained, explained, classic.f, classic.p_value),

@@ -8,13 +8,13 @@ import numpy as np
 
 from leastline import clustered
 from leastline.bulk import groups, keys
-from leastline.bulk.columns import joined, located, no_rows, prepared
+from leastline.bulk.columns import joined, located, prepared
 from leastline.bulk.frames import LIBRARIES
 from leastline.bulk.series import fit_series
 from leastline.bulk.spans import Span, least_pairs, span_of
 from leastline.bulk.windows import fit_windows
 from leastline.core.column import Column
-from leastline.core.errors import BadValue, InputError
+from leastline.core.errors import BadValue, InputError, no_rows
 from leastline.fits import Fits, Origin
 from leastline.inputs.arrays import is_pandas_series, library, to_column
 from leastline.inputs.frames import named_columns, require_aligned, require_same_length
@@ -211,8 +211,7 @@ def _times(batches: list[Pairs], on: Any, span: Span, in_pandas: Any) -> tuple[s
 
 
 def _row_numbers(batches: list[Pairs]) -> Any:
-    rows = [np.arange(b.rows.start, b.rows.stop) if isinstance(b.rows, range) else b.rows for b in batches]
-    return np.concatenate(rows).astype(np.int64)
+    return np.concatenate([pairs.row_numbers() for pairs in batches]).astype(np.int64)
 
 
 def _library(*given: Any) -> str | None:

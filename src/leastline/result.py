@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -12,7 +13,7 @@ from leastline import calibration, hypotheses, prediction
 from leastline.axes import Axes, several
 from leastline.core import formulas
 from leastline.core.errors import InputError
-from leastline.core.inference import Ratio, bounds, critical
+from leastline.core.inference import bounds, critical, slope_ratio
 from leastline.core.line import Line, Point, Variances
 from leastline.core.rounding import nearest, root
 from leastline.core.units import Units, choice
@@ -87,6 +88,11 @@ class Fit:
     @cached_property
     def axes(self) -> Axes:
         return Axes(self.units, self.source.reading if self.source else None)
+
+    @property
+    def paths(self) -> Sequence[StrPath]:
+        """The files that the data came from."""
+        return self.source.paths if self.source else ()
 
     @property
     def x_name(self) -> str:
@@ -222,11 +228,11 @@ class Fit:
 
     @property
     def intercept_se(self) -> float | None:
-        return _root(self.variances and self.variances.at(-self.exact.centre[0]))
+        return _root(self.exact.variance_at_zero(self.variances))
 
     @cached_property
     def _chance(self) -> Decimal | None:
-        return Ratio(self.exact.slope, self.variances and self.variances.of_slope, self.df).p_value
+        return slope_ratio(self.exact, self.variances).p_value
 
     @property
     def p_value(self) -> float | None:
@@ -241,7 +247,7 @@ class Fit:
         return self.interval_about(self.exact.slope, self.variances and self.variances.of_slope, level)
 
     def intercept_interval(self, level: float = 0.95) -> Interval:
-        variance = self.variances and self.variances.at(-self.exact.centre[0])
+        variance = self.exact.variance_at_zero(self.variances)
         return self.interval_about(self.exact.intercept, variance, level)
 
     def interval_about(self, estimate: Fraction, variance: Fraction | None, level: float) -> Interval:
@@ -355,7 +361,7 @@ class Fit:
         from leastline.explain.charts import chart
         from leastline.plotting import show
 
-        return show(chart(self, kind, several(at), level), ax, self.source.paths if self.source else ())
+        return show(chart(self, kind, several(at), level), ax, self.paths)
 
     def image(self, format: str = "png", kind: str = "line", *, at: Any = None, level: float = 0.95) -> bytes:
         """The plot as the bytes of a PNG, SVG or PDF file."""
@@ -373,7 +379,7 @@ class Fit:
 
         page = report(self, Questions(**questions))
         if path is not None:
-            write_bytes(path, page.encode(), self.source.paths if self.source else ())
+            write_bytes(path, page.encode(), self.paths)
         return page
 
     def write_rows(self, path: StrPath) -> None:
@@ -381,7 +387,7 @@ class Fit:
         from leastline.explain.rows import row_tables
         from leastline.output import write_table
 
-        write_table(path, row_tables(self), self.source.paths if self.source else ())
+        write_table(path, row_tables(self), self.paths)
 
     def __str__(self) -> str:
         return self.summary().rstrip("\n")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from leastline.core.errors import InputError
 from leastline.core.moments import Tally
@@ -12,6 +12,9 @@ from leastline.core.units import MODELS, Units, choice, weight_rule
 from leastline.inputs.arrays import library
 from leastline.inputs.gather import gather
 from leastline.inputs.sources import Progress, Source, open_source, reading_from
+
+if TYPE_CHECKING:
+    from leastline.inputs.sample import Sample
 
 PLAIN = Units()
 CLUSTERS = ("dask", "pyspark")
@@ -33,6 +36,10 @@ def open_request(
     if weights is not None or per is not None or model != "linear":
         units, weights = asked_units(weights, per, model, data is None and y is not None)
     return open_source(x, y, data, weights, freq, reading_from(reading), chunked=True), units
+
+
+def state_of(source: Source, units: Units, progress: Progress | None, sample: Sample | None = None) -> State:
+    return State(*gather(source, units, progress, sample), source.names.get("x"), source.names.get("y"))
 
 
 def asked_units(weights: Any, per: str | None, model: str, are_values: bool) -> tuple[Units, Any]:
@@ -85,7 +92,7 @@ class Sums:
         if cluster_is_loaded() and (sums := sum_on_cluster(x, y, data, weights, freq, per, model, reading)):
             return sums
         source, units = open_request(x, y, data, weights, freq, per, model, reading)
-        return cls(State(*gather(source, units, progress), source.names.get("x"), source.names.get("y")))
+        return cls(state_of(source, units, progress))
 
     @property
     def state(self) -> State:

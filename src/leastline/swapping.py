@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from leastline.core.errors import InputError
+from leastline.core.errors import InputError, data_changed
 from leastline.fitting import fit_source
 from leastline.inputs.sources import Source
 from leastline.result import Fit
@@ -23,5 +23,5 @@ def x_on_y(fit: Fit) -> Fit:
     other = Source(names, held, source.table, reading=source.reading)
     swapped = fit_source(other, fit.units, through and through[::-1], fit.errors, None)
     if swapped.exact.moments.swapped().reduced() != fit.exact.moments.reduced():
-        raise InputError("The data has changed since the line was fitted. Fit it again, or fit a copy.")
+        raise data_changed()
     return swapped

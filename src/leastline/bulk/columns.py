@@ -11,8 +11,8 @@ import numpy as np
 
 from leastline.bulk.exact import two_doubles
 from leastline.bulk.shapes import Array, Scales
-from leastline.core.column import Column
-from leastline.core.errors import BadValue, InputError
+from leastline.core.column import EXACT_IN_DOUBLE, Column
+from leastline.core.errors import BadValue, InputError, negative_weight
 from leastline.core.plain import INFINITIES, is_gap
 from leastline.core.units import Units, doubles, stretch
 from leastline.inputs.arrays import NOT_A_TIME
@@ -23,7 +23,6 @@ from leastline.inputs.values import as_array
 # An integer has no NaN, so the kernels take the least one for a gap, as numpy does for times.
 GAP = NOT_A_TIME
 MOST = -GAP - 1
-EXACT_IN_DOUBLE = 1 << 53
 
 
 class Rows(NamedTuple):
@@ -86,7 +85,7 @@ def refuse_negative(weights: Column) -> None:
         negative = values < 0 if weights.gaps is None else (values < 0) & ~weights.gaps
     if negative.any():
         at = int(negative.argmax())
-        raise BadValue("weights", at, f"is {values[at]}, a negative weight. Give 1/variance, or 0 to drop it")
+        raise negative_weight(at, values[at])
 
 
 def packed(column: Column) -> Column:
@@ -145,10 +144,6 @@ def common_step(steps: Iterable[Fraction | int]) -> Fraction:
     """The largest step that goes a whole number of times into each."""
     tops, bottoms = zip(*(step.as_integer_ratio() for step in steps), strict=True)
     return Fraction(math.gcd(*tops), math.lcm(*bottoms))
-
-
-def no_rows() -> InputError:
-    return InputError("The data holds no rows, and a line needs at least two pairs.")
 
 
 def joined(columns: Sequence[Column]) -> Column:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from leastline.bulk import exact, keys
-from leastline.bulk.columns import Rows, common_step, no_rows, prepared
+from leastline.bulk.columns import Rows, common_step, prepared
 from leastline.bulk.shapes import DROPPED, FIELDS, Array, Lines, N, Scales, refined
-from leastline.core.errors import InputError
+from leastline.core.errors import InputError, no_rows
 from leastline.core.threads import map_in_threads, thread_count
 from leastline.core.units import Units
 from leastline.inputs.frames import require_same_length

@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
     asked = questions.questions(arguments)
     fit = _fit(arguments, data, arguments.x, arguments.y)
-    questions.check_outputs(arguments, fit.source.paths if fit.source else ())
+    questions.check_outputs(arguments, fit.paths)
     if arguments.compare:
         asked["compare"] = _fit(arguments, arguments.compare, fit.x_name, fit.y_name)
     if arguments.x_on_y:

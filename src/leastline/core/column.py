@@ -13,6 +13,8 @@ Number = int | float | Decimal | Fraction
 
 # Past this power of ten, a few characters of text would become an integer of unbounded size.
 MAX_EXPONENT = 5000
+# Every integer up to this is a double.
+EXACT_IN_DOUBLE = 1 << 53
 
 
 class Column(NamedTuple):

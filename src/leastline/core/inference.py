@@ -40,6 +40,10 @@ class Ratio(NamedTuple):
         return student.two_sided(self.difference**2 / self.variance, self.df)
 
 
+def slope_ratio(line: Line, variances: Variances | None, against: Fraction | int = 0) -> Ratio:
+    return Ratio(line.slope - against, variances and variances.of_slope, line.df)
+
+
 def critical(level: float, df: int) -> Fraction:
     if (
         not isinstance(level, int | float | Decimal | Fraction)

@@ -120,7 +120,11 @@ class Line:
 
     @property
     def intercept_variance(self) -> Fraction | None:
-        return None if self.variances is None else self.variances.at(-self.centre[0])
+        return self.variance_at_zero(self.variances)
+
+    def variance_at_zero(self, variances: Variances | None) -> Fraction | None:
+        """The intercept's variance, by classic or robust errors."""
+        return None if variances is None else variances.at(-self.centre[0])
 
     def predict(self, x: Fraction | int) -> Fraction:
         return self.intercept + self.slope * Fraction(x)

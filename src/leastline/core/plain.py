@@ -9,7 +9,7 @@ from operator import mul
 from typing import Any
 
 from leastline.core.column import Column, Number
-from leastline.core.errors import BadValue
+from leastline.core.errors import BadValue, negative_weight
 from leastline.core.moments import Moments, Tally
 
 INFINITIES = (math.inf, -math.inf)
@@ -69,9 +69,7 @@ def _usable_positions(columns: dict[str, list[Any]]) -> list[int]:
             if values[i] in INFINITIES:
                 raise BadValue(role, i, "is infinite, so no line exists. Correct it, or mark it as missing")
             if role == "weights" and values[i] < 0:
-                raise BadValue(
-                    role, i, f"is {values[i]}, a negative weight. Give 1/variance, or 0 to drop it"
-                )
+                raise negative_weight(i, values[i])
     return kept
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from leastline.axes import several
 from leastline.core.errors import InputError
-from leastline.core.inference import Ratio
+from leastline.core.inference import slope_ratio
 from leastline.hypotheses import double, log10
 
 if TYPE_CHECKING:
@@ -101,6 +101,6 @@ def robust(fit: Fit, level: float) -> Robust | None:
     variances, lags = fit.observations.estimated_variances(errors)
     if variances is None:
         return None
-    ratio = Ratio(fit.exact.slope, variances.of_slope, fit.df)
+    ratio = slope_ratio(fit.exact, variances)
     interval = fit.interval_about(fit.exact.slope, variances.of_slope, level)
     return Robust(errors, lags, double(ratio.se), interval, double(ratio.p_value), log10(ratio.p_value))

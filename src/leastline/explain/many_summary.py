@@ -13,7 +13,7 @@ import numpy as np
 from leastline.explain.meaning import straight_names, time_meaning
 from leastline.explain.record import strict
 from leastline.explain.summary import level_text
-from leastline.hypotheses import USUAL_CHANCE, p_text
+from leastline.hypotheses import USUAL_CHANCE, p_cell, p_text
 from leastline.render.document import Block, Document, Grid, Heading, Paragraph
 from leastline.render.numbers import between, counted, figure, moment, share
 
@@ -72,7 +72,7 @@ def _table(fits: Fits, level: float, at: Sequence[Any]) -> Iterator[Block]:
     # Windows are too many to work out every error for the sake of a few, and their tests would overlap.
     if fits.origin.kind != "windows":
         add(f"slope, {level_text(level)}", between, *fits.slope_interval(level))
-        add("p", lambda log10: p_text(log10).removeprefix("p ").removeprefix("= "), fits.log10_p_value)
+        add("p", p_cell, fits.log10_p_value)
     for x in at:
         add(f"at {x}", figure, fits.predict(x))
     rows = [list(row) for row in zip(*columns, strict=True)]

@@ -81,7 +81,7 @@ def _past_the_range(fit: Fit, content: dict[str, Any]) -> dict[str, str]:
     line, variances = fit.exact, fit.variances
     squares = {"residual_sd": line.residual_variance}
     if variances:
-        squares |= {"slope_se": variances.of_slope, "intercept_se": variances.at(-line.centre[0])}
+        squares |= {"slope_se": variances.of_slope, "intercept_se": line.variance_at_zero(variances)}
     return {
         name: figure(root(squares[name] or Fraction(0)) if name in squares else getattr(line, name), 17)
         for name, value in content.items()

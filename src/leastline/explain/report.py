@@ -41,7 +41,7 @@ def report(fit: Fit, asked: Questions) -> str:
     if fit.source and fit.observations.checked is not None:
         caption = "If a straight line suits the data, these scatter evenly about zero with no pattern."
         blocks += [Heading("Residuals", 2), picture("residuals", caption), *_rows(fit), *_working(fit)]
-    files = ", ".join(Path(path).name for path in fit.source.paths) if fit.source else ""
+    files = ", ".join(Path(path).name for path in fit.paths)
     blocks.append(
         Paragraph(f"Least squares by leastline {__version__}{files and f', from {files}'}.", "note")
     )

@@ -7,13 +7,13 @@ from datetime import datetime, time, timedelta
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from leastline.core.inference import Ratio
+from leastline.core.inference import slope_ratio
 from leastline.core.rounding import nearest, root
 from leastline.explain import answers, meaning
 from leastline.explain.answers import Questions, Reading
 from leastline.explain.equation import value_text, x_text
 from leastline.explain.record import checked_rows
-from leastline.hypotheses import compare, log10, p_text
+from leastline.hypotheses import compare, log10, p_cell, p_text
 from leastline.render.document import Block, Document, Facts, Grid, Heading, Paragraph
 from leastline.render.numbers import between, counted, figure, share
 
@@ -85,7 +85,7 @@ def _slope_facts(fit: Fit, level: float) -> list[tuple[str, str]]:
     if line.df and not line.sse:
         return [("Slope", "exact: every point is on the line")]
     classic = fit.interval_about(line.slope, line.slope_variance, level)
-    classic_p = log10(Ratio(line.slope, line.slope_variance, line.df).p_value)
+    classic_p = log10(slope_ratio(line, line.variances).p_value)
     if fit.errors != "classic":
         leading = fact(fit.slope_interval(level), fit.log10_p_value, errors_text(fit.errors, fit.lags))
     elif robust := answers.robust(fit, level):
@@ -188,7 +188,6 @@ def _calibration(fit: Fit, asked: Questions) -> Iterator[Block]:
 
 def anova_table(fit: Fit) -> Grid:
     line = fit.exact
-    p = p_text(log10(Ratio(line.slope, line.slope_variance, line.df).p_value))
     regression, residual, total = (
         [
             row.source.title(),
@@ -198,7 +197,7 @@ def anova_table(fit: Fit) -> Grid:
         ]
         for row in fit.anova
     )
-    regression[-1] = p.removeprefix("p ").removeprefix("= ").removeprefix("is ")
+    regression[-1] = p_cell(log10(slope_ratio(line, line.variances).p_value))
     return Grid(["Source", "df", "Sum of squares", "Mean square", "F", "p"], [regression, residual], total)
 
 

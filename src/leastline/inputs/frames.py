@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from leastline.core.errors import InputError
+from leastline.core.errors import InputError, no_rows
 from leastline.inputs.arrays import is_pandas_series, library, to_column
 from leastline.inputs.names import find_column, quote
 from leastline.inputs.table import Batch, Remarks, Selector
@@ -177,7 +177,7 @@ def open_frames(data: Any, wanted: Sequence[Selector]) -> Frames:
     batches: Iterator[Any] = _stream(data, wanted)
     first = next(batches, None)
     if first is None:
-        raise InputError("The data holds no rows, and a line needs at least two pairs.")
+        raise no_rows()
     if _is_row(first):
         # Single rows, as from zip(x, y) or a database cursor, are gathered into batches.
         rows = itertools.chain([first], batches)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from leastline.core.deviations import deviations
-from leastline.core.errors import InputError
+from leastline.core.errors import data_changed
 from leastline.core.line import Line
 from leastline.core.moments import Tally
 from leastline.core.points import Points, x_spread
@@ -30,7 +30,7 @@ def unchanged(source: Source, units: Units, line: Line) -> Iterator[Pairs]:
         total = total.plus(tally_of(pairs, units, source))
         yield pairs
     if total.moments.reduced() != line.moments.reduced():
-        raise InputError("The data has changed since the line was fitted. Fit it again, or fit a copy.")
+        raise data_changed()
 
 
 def _is_copy(pairs: Pairs) -> bool:
@@ -39,12 +39,10 @@ def _is_copy(pairs: Pairs) -> bool:
 
 def _used(pairs: Pairs) -> Pairs:
     """Only the rows that the line was fitted to, with their numbers as an array."""
-    kept, rows = present(pairs), pairs.rows
+    kept = present(pairs)
     if not kept.all():
         return pairs.take(np.flatnonzero(kept))
-    return pairs._replace(
-        rows=np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.asarray(rows)
-    )
+    return pairs._replace(rows=pairs.row_numbers())
 
 
 def points_of(batches: Iterable[Pairs], units: Units, line: Line) -> Iterator[Points]:

@@ -47,6 +47,12 @@ class Pairs(NamedTuple):
             self.origin,
         )
 
+    def row_numbers(self) -> Any:
+        import numpy as np
+
+        rows = self.rows
+        return np.arange(rows.start, rows.stop) if isinstance(rows, range) else np.asarray(rows)
+
     def take(self, positions: Any) -> Pairs:
         """A copy of some rows, without their keys, and with their numbers as an array."""
         import numpy as np

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from leastline.core import summing
-from leastline.core.column import MAX_EXPONENT, Column, Number
+from leastline.core.column import EXACT_IN_DOUBLE, MAX_EXPONENT, Column, Number
 from leastline.core.errors import InputError
 from leastline.inputs.names import quote
 
@@ -67,7 +67,7 @@ def as_array(values: Sequence[Any]) -> Any:
     if array.ndim != 1 or array.dtype.kind not in "fi":
         return None
     # Among floats, a long integer has been rounded.
-    may_be_rounded = array.dtype.kind == "f" and np.fmax.reduce(np.abs(array)) >= 2**53
+    may_be_rounded = array.dtype.kind == "f" and np.fmax.reduce(np.abs(array)) >= EXACT_IN_DOUBLE
     return None if may_be_rounded and not set(map(type, values)) <= {float, type(None)} else array
 
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from leastline.core.column import Column
+from leastline.core.column import EXACT_IN_DOUBLE, Column
 from leastline.inputs.files.cells import NUMBER
 from leastline.inputs.files.conventions import BadCell, Convention
 from leastline.inputs.files.series import GiveUp, column_of_text, to_column
-from leastline.inputs.files.sheet import LARGEST_EXACT_DOUBLE, Extraction
+from leastline.inputs.files.sheet import Extraction
 from leastline.inputs.files.splitting import Dialect
 from leastline.inputs.files.totals import ROLES
 from leastline.inputs.table import Batch
@@ -144,7 +144,7 @@ def _checked_doubles(series: pl.Series, convention: Convention) -> Column:
     if (
         values.dtype.kind == "f"
         and len(values)
-        and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= LARGEST_EXACT_DOUBLE
+        and max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= EXACT_IN_DOUBLE
     ):
         raise GiveUp
     return column

@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from leastline.core.column import Column
+from leastline.core.column import EXACT_IN_DOUBLE, Column
 from leastline.inputs.files.conventions import Convention
-from leastline.inputs.files.sheet import LARGEST_EXACT_DOUBLE
 from leastline.inputs.files.times import SECOND
 
 CLOCKS: tuple[str, ...] = ("", " %H:%M:%S", "T%H:%M:%S", " %H:%M", "T%H:%M", " %H:%M:%S%.f", "T%H:%M:%S%.f")
@@ -81,7 +80,7 @@ def _numbers(texts: pl.Series, convention: Convention) -> pl.Series:
     if values.null_count() > texts.null_count() and _left_over(texts, values).head(1000).n_unique() > 100:
         values = values.zip_with(values.is_not_null(), _dressed_numbers(texts, convention))
     values = _by_rule(texts, values, convention, lambda value: float(str(value)))
-    large = texts.filter(values.abs() >= LARGEST_EXACT_DOUBLE)
+    large = texts.filter(values.abs() >= EXACT_IN_DOUBLE)
     if not large.is_empty() and not large.str.contains(rf"[{mark or '.'}eE]|(?i)inf|nan").all():
         return _by_rule(texts, texts.cast(pl.Int64, strict=False), convention, _whole)
     return values

@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
 
-from leastline.core.column import Column
+from leastline.core.column import EXACT_IN_DOUBLE, Column
 from leastline.core.errors import InputError
 from leastline.inputs.files.cells import GAP, NUMBER, VALUES, kind
 from leastline.inputs.files.conventions import Ambiguous, BadCell, Convention, Survey
@@ -24,7 +24,6 @@ Progress = Callable[[float], None]
 CHUNK_ROWS = 50_000
 SAMPLE_ROWS = 300
 TICKS = (DAY, SECOND, 1000, 1)
-LARGEST_EXACT_DOUBLE = 2**53
 
 
 class Sheet:
@@ -207,4 +206,4 @@ def _as_array(column: Column) -> Column:
     if len(integers) + gaps == len(values) and largest < 2**63:
         mask = np.array([value is None for value in values]) if gaps else None
         return column._replace(values=np.array([value or 0 for value in values], np.int64), gaps=mask)
-    return column._replace(values=np.array(values, np.float64)) if largest <= LARGEST_EXACT_DOUBLE else column
+    return column._replace(values=np.array(values, np.float64)) if largest <= EXACT_IN_DOUBLE else column
