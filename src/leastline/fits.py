@@ -292,7 +292,10 @@ class Fits:
         return f"<Fits of {self.y_name} on {self.x_name} for {len(self):,} {self.origin.kind}>"
 
     def _repr_html_(self) -> str:
-        return self.summary("html", fragment=True)
+        from leastline.explain.many_summary import summary
+        from leastline.render.html import for_notebook
+
+        return for_notebook(summary(self, 0.95, []))
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
         printer.text(str(self))

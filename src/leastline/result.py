@@ -201,7 +201,7 @@ class Fit:
         """The line that predicts x from y. It is not this line rearranged, unless R² is 1."""
         from leastline.swapping import x_on_y
 
-        return x_on_y(self)
+        return x_on_y(self, self._lags)
 
     # Uncertainty
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from leastline.core.errors import InputError, data_changed
 from leastline.fitting import fit_source
-from leastline.inputs.sources import Source
 from leastline.result import Fit
 
 
-def x_on_y(fit: Fit) -> Fit:
+def x_on_y(fit: Fit, lags: int | None) -> Fit:
+    """`lags` are those that the caller chose, if any: the default depends on the residuals."""
     source, through = fit.source, fit.exact.through
     if fit.model != "linear" or fit.units.weighting or fit.per:
         raise InputError(
@@ -18,10 +18,7 @@ def x_on_y(fit: Fit) -> Fit:
         raise InputError(
             "x on y needs the range of y, which sums and streams do not keep. Sum y and x that way round."
         )
-    names = {**source.names, "x": fit.y_name, "y": fit.x_name}
-    held = source.held and [pairs._replace(x=pairs.y, y=pairs.x) for pairs in source.held]
-    other = Source(names, held, source.table, reading=source.reading)
-    swapped = fit_source(other, fit.units, through and through[::-1], fit.errors, None)
+    swapped = fit_source(source.swapped(), fit.units, through and through[::-1], fit.errors, lags)
     if swapped.exact.moments.swapped().reduced() != fit.exact.moments.reduced():
         raise data_changed()
     return swapped

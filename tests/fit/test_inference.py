@@ -152,3 +152,9 @@ def test_curves(model, curve, equation, words):
     assert fit.predict([2.5, 11]) == pytest.approx(curve(np.array([2.5, 11])), rel=1e-13)
     assert words in " ".join(str(fit).split())
     assert [fit.reach(value) for value in (1, 8, 11, 12)] == ["inside", "inside", "outside", "far"]
+
+
+def test_the_other_line_keeps_the_lags_that_were_asked_for():
+    x, y, _ = noisy(8, 200)
+    other = ll.fit(x, y, errors="newey-west", lags=11).x_on_y()
+    assert (other.lags, other.slope_se) == (11, ll.fit(y, x, errors="newey-west", lags=11).slope_se)

@@ -264,3 +264,13 @@ def test_long_lists_keep_every_value_exactly(odd, rest, either_path):
     assert ll.Sums.of(x, range(100)).totals == reference.totals(x, range(100))
     far = range(2**63 - 50, 2**63 + 50)
     assert ll.Sums.of(far, x).totals == reference.totals(far, x)
+
+
+def test_a_dated_second_column_is_x_at_any_size_and_in_a_stream(tmp_path):
+    days = np.arange(400_000) // 50
+    table = pl.DataFrame({"level": 2.5 * days, "day": np.datetime64("2000-01-01") + days})
+    table.write_csv(tmp_path / "large.csv")
+    for data in (table, table.iter_slices(150_000), tmp_path / "large.csv"):
+        fit = ll.fit(data)
+        assert (fit.x_name, fit.y_name, fit.slope, fit.n) == ("day", "level", 2.5, 400_000)
+    assert fit.source.held is None and fit.to_dict()["skipped"] == []

@@ -217,3 +217,8 @@ def test_prose_above_aligned_columns_is_not_their_header(command):
 def test_columns_headed_y_and_x_keep_their_roles(command):
     Path("turned.csv").write_text("Y,X\n2,1\n4,2\n6,3\n")
     assert "Y = 2 × X" in command("fit", "turned.csv")[1]
+
+
+def test_one_line_and_many_are_styled_alike_in_a_notebook(study):
+    many = ll.fit_groups([1, 2, 3, 4], [2, 4, 5, 9], by=list("aabb"))
+    assert study._repr_html_().startswith("<style>") and many._repr_html_().startswith("<style>")

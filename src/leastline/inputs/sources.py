@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from leastline.core.column import Column
@@ -100,7 +101,7 @@ class Source:
     def remarks(self) -> Remarks:
         return self.table.remarks() if self.table else NO_REMARKS
 
-    def pairs(self, progress: Progress | None = None) -> Iterator[Pairs]:
+    def pairs(self, progress: Progress | None = None) -> Generator[Pairs]:
         if self.held is not None or self.table is None:
             yield from self.held or ()
             return
@@ -108,6 +109,11 @@ class Source:
             given = dict(zip(self.names, batch.columns, strict=True))
             weights, freq = given.get("weights"), given.get("freq")
             yield Pairs(given["x"], given["y"], weights, freq, batch.rows, batch.origin, batch.keys)
+
+    def swapped(self) -> Source:
+        names = {**self.names, "x": self.names.get("y", "y"), "y": self.names.get("x", "x")}
+        held = self.held and [pairs._replace(x=pairs.y, y=pairs.x) for pairs in self.held]
+        return Source(names, held, self.table, self.key_names, self.reading)
 
     def explain(self, bad: BadValue, pairs: Pairs) -> InputError:
         name = quote(self.names[bad.role]) if bad.role in self.names else bad.role
@@ -208,16 +214,18 @@ def open_source(
             source.held = _by_chunks({role: table[name] for role, name in source.names.items()})
         if source.held is None:
             source.held = [Pairs._make([*map(_kept_safe, pairs[:4]), *pairs[4:]]) for pairs in source.pairs()]
-        if x is None and y is None and all(_only_y_is_dated(pairs) for pairs in source.held):
-            source.names.update(x=y_name, y=x_name)
-            source.held = [pairs._replace(x=pairs.y, y=pairs.x) for pairs in source.held]
+    if x is None and y is None and _only_y_is_dated(source):
+        source = source.swapped()
     for role in extras.keys() - named.keys():
         _attach(source, role, extras[role], data)
     return source
 
 
-def _only_y_is_dated(pairs: Pairs) -> bool:
-    return pairs.x.tick is None and pairs.y.tick is not None and not pairs.y.elapsed
+def _only_y_is_dated(source: Source) -> bool:
+    """Even a stream can show its first batch twice."""
+    with closing(source.pairs()) as batches:
+        pairs = next(batches, None)
+    return pairs is not None and pairs.x.tick is None and pairs.y.tick is not None and not pairs.y.elapsed
 
 
 def _attach(source: Source, role: str, values: Any, data: Any) -> None:
