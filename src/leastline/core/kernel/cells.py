@@ -8,14 +8,13 @@ from __future__ import annotations
 import numpy as np
 
 from leastline.core.kernel.digits import Array
-from leastline.core.kernel.lanes import bit_count, lowest, matches
+from leastline.core.kernel.lanes import bit_count, matches, put_places
+from leastline.core.kernel.machine import prefetch
 from leastline.core.kernel.marking import called, inner
 from leastline.core.kernel.numerals import QUOTE, SPACE, TAB
 
 LF, CR = b"\n\r"
 STRIDE = 64
-# Places are written in bursts of a fixed length, needed or not: that costs less than a mispredicted branch.
-CELL_BURST, LINE_BURST = 6, 3
 
 
 @inner
@@ -39,20 +38,30 @@ def _quoted(text: Array, at: int, separator: int, quotes: int, feeds: int, carri
     return inside, stray | quotes & ((inside & ~may_open) | (~inside & ~may_close))
 
 
+@inner
+def _list_places(places: Array, slot: int, at: int, mask: int) -> int:
+    stop, rest = slot + bit_count(mask), put_places(places, slot, at, mask)
+    while rest:
+        rest = put_places(places, stop - bit_count(rest), at, rest)
+    return stop
+
+
+@inner
+def cells_before(strides: Array, at: int) -> int:
+    """How many cells end at or before a place."""
+    stride = np.uint64(at >> 6)
+    return int(strides[stride, 0] + bit_count(strides[stride, 1] << (~at & STRIDE - 1)))
+
+
 @called
 def find_cells(
-    text: Array,
-    start: int,
-    stop: int,
-    separator: int,
-    ends: Array,
-    feeds: Array,
-    totals: Array,
-    spoilt: Array,
-) -> tuple[int, int]:
+    text: Array, start: int, stop: int, separator: int, ahead: Array,
+    ends: Array, feeds: Array, strides: Array, spoilt: Array,
+) -> tuple[int, int]:  # fmt: skip
     """Return the number of whole lines, and of entries in `spoilt`, which lists the lines that are odd.
 
-    `ends` gets where each cell ends, `feeds` where each line does, and `totals` the cells up to there.
+    `ends` gets where each cell ends, `feeds` where each line does, and `strides` what `cells_before` needs.
+    Meanwhile the text `ahead` is fetched from memory.
     """
     cells = lines = odd = carried = after_return = 0
     after_blank = 1
@@ -75,17 +84,7 @@ def find_cells(
         while stray:
             spoilt[np.uint64(odd)] = lines + bit_count(feed & ((stray & -stray) - 1))
             odd, stray = odd + 1, stray & (stray - 1)
-        slot, lines = lines, lines + bit_count(feed)
-        while slot < lines:
-            for k in range(LINE_BURST):
-                feeds[np.uint64(slot + k)] = at + lowest(feed)
-                totals[np.uint64(slot + k)] = cells + bit_count(end & (feed ^ (feed - 1)))
-                feed &= feed - 1
-            slot += LINE_BURST
-        slot, cells = cells, cells + bit_count(end)
-        while slot < cells:
-            for k in range(CELL_BURST):
-                ends[np.uint64(slot + k)] = at + lowest(end)
-                end &= end - 1
-            slot += CELL_BURST
+        strides[np.uint64(at >> 6), 0], strides[np.uint64(at >> 6), 1] = cells, end
+        lines, cells = _list_places(feeds, lines, at, feed), _list_places(ends, cells, at, end)
+        prefetch(ahead, at - start)
     return lines, odd

@@ -11,6 +11,9 @@ from typing import Any
 
 from leastline.core.kernel.marking import intrinsic
 
+# How many places are written at once, needed or not: that costs less than a mispredicted branch.
+BURST, PACKED_BURST = 4, 16
+
 
 def _operation(emit: Callable[..., Any]) -> Any:
     """`emit` takes the builder, llvmlite's `ir` and the arguments: int64s, but for an array, which is its address."""
@@ -22,6 +25,7 @@ def _operation(emit: Callable[..., Any]) -> Any:
             context.make_array(kind)(context, builder, value).data if hasattr(kind, "ndim") else value
             for kind, value in zip(typed.args, args, strict=True)
         ]
+        builder.features = context.codegen().magic_tuple()[2]
         return emit(builder, ir, *given)
 
     def define(_: Any, *kinds: Any) -> Any:
@@ -46,21 +50,45 @@ def _word_from(builder: Any, ir: Any, text: Any, at: Any) -> Any:
     return _load(builder, text, at, at.type)
 
 
+def _repeated(builder: Any, ir: Any, value: Any, kind: Any) -> Any:
+    index = ir.IntType(32)
+    first = builder.insert_element(kind(None), builder.trunc(value, kind.element), index(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(index, kind.count)(None))
+
+
 def _matches(builder: Any, ir: Any, text: Any, at: Any, byte: Any) -> Any:
     """Which of 64 bytes are this one."""
-    kind, index = ir.VectorType(ir.IntType(8), 32), ir.IntType(32)
-    first = builder.insert_element(kind(None), builder.trunc(byte, kind.element), index(0))
-    each = builder.shuffle_vector(first, first, ir.VectorType(index, kind.count)(None))
-    low, high = (
-        builder.zext(
-            builder.bitcast(builder.icmp_unsigned("==", _load(builder, text, start, kind), each), index),
-            at.type,
-        )
-        for start in (at, builder.add(at, at.type(kind.count)))
-    )
+    kind = ir.VectorType(ir.IntType(8), 64 if "+avx512bw" in builder.features else 32)
+    each, mask = _repeated(builder, ir, byte, kind), at.type(0)
+    for start in map(at.type, range(0, 64, kind.count)):
+        same = builder.icmp_unsigned("==", _load(builder, text, builder.add(at, start), kind), each)
+        part = builder.zext(builder.bitcast(same, ir.IntType(kind.count)), at.type)
+        mask = builder.or_(mask, builder.shl(part, start))
     # No instruction, only a veil: without it LLVM combines masks as vectors of single bits, which AVX2 lacks.
-    mask = builder.or_(low, builder.shl(high, at.type(kind.count)))
     return builder.asm(ir.FunctionType(at.type, [at.type]), "", "=r,0", [mask], side_effect=False)
+
+
+def _put_places(builder: Any, ir: Any, places: Any, slot: Any, at: Any, mask: Any) -> Any:
+    """Write where a mask's lowest bits are, as int32, and return the mask without them."""
+    word, index, target = at.type, ir.IntType(32), builder.gep(places, [slot])
+
+    def operate(name: str, *values: Any) -> Any:
+        kind = ir.FunctionType(values[0].type, [value.type for value in values])
+        return builder.call(builder.module.declare_intrinsic(name, fnty=kind), values)
+
+    if "+avx512vbmi2" not in builder.features:
+        for step in map(word, range(BURST)):
+            place = builder.add(at, builder.cttz(mask, ir.IntType(1)(0)))
+            builder.store(builder.trunc(place, index), builder.gep(target, [step]))
+            mask = builder.and_(mask, builder.sub(mask, word(1)))
+        return mask
+    every, burst = ir.VectorType(ir.IntType(8), 64)([*range(64)]), ir.VectorType(index, PACKED_BURST)
+    chosen = builder.bitcast(mask, ir.VectorType(ir.IntType(1), 64))
+    packed = operate("llvm.x86.avx512.mask.compress.v64i8", every, every, chosen)
+    first = builder.zext(builder.shuffle_vector(packed, packed, burst([*range(PACKED_BURST)])), burst)
+    found = builder.add(first, _repeated(builder, ir, at, burst))
+    builder.store(found, builder.bitcast(target, burst.as_pointer()), align=4)
+    return operate("llvm.x86.bmi.pdep.64", word(-1 << PACKED_BURST), mask)
 
 
 def _copy(builder: Any, ir: Any, source: Any, start: Any, target: Any, at: Any, size: Any) -> Any:
@@ -72,7 +100,6 @@ def _copy(builder: Any, ir: Any, source: Any, start: Any, target: Any, at: Any, 
 byte_at: Callable[[Any, int], int] = _operation(_byte_at)
 word_from: Callable[[Any, int], int] = _operation(_word_from)
 matches: Callable[[Any, int, int], int] = _operation(_matches)
+put_places: Callable[[Any, int, int, int], int] = _operation(_put_places)
 copy_bytes: Callable[[Any, int, Any, int, int], int] = _operation(_copy)
-# The place of a mask's lowest bit, or 64 if it has none; and how many it has.
-lowest: Callable[[int], int] = _operation(lambda builder, ir, mask: builder.cttz(mask, ir.IntType(1)(0)))
 bit_count: Callable[[Any], int] = _operation(lambda builder, ir, mask: builder.ctpop(mask))

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from leastline.core.decimals import GREATEST_WORD
-from leastline.core.kernel.cells import CR, LF, STRIDE, find_cells
+from leastline.core.kernel.cells import LF, STRIDE, cells_before, find_cells
 from leastline.core.kernel.digits import Array
 from leastline.core.kernel.lanes import byte_at, copy_bytes
 from leastline.core.kernel.marking import called, inner
 from leastline.core.kernel.numerals import (
     BATCH,
     EXPONENT,
+    EXTENT,
     MOST_DIGITS,
     TABLE,
     ZERO,
@@ -21,6 +22,7 @@ from leastline.core.kernel.numerals import (
     convert,
     is_listed,
     lay_out,
+    signed,
     trimmed,
     u64,
     without_exponent,
@@ -39,8 +41,11 @@ LIMITS = np.append(u64(GREATEST_WORD) // TENS, u64(0))
 NO_POWER = -(1 << 15)
 # In place of a shared power, for a column that has none.
 MIXED = 1
+# What is settled for each column: its power, its number of gaps, and the power that all its chunks have.
+POWER, GAPS, AGREED = range(3)
 
-# A chunk's text, and the `ends`, `feeds` and `totals` of `find_cells`, the last two after an entry for "line −1".
+# A chunk's text, the `ends` and `feeds` of `find_cells`, and how many cells end by each feed. The last two
+# start with an entry for "line −1".
 Chunk = tuple[Array, Array, Array, Array]
 
 
@@ -52,45 +57,77 @@ def _cell(chunk: Chunk, line: int, place: int) -> tuple[int, int]:
     return start + 1, end
 
 
-@inner
-def _mark_odd_lines(chunk: Chunk, width: int, offset: int, starts: Array, odd: Array) -> None:
-    text, _, feeds, totals = chunk
+@called
+def _mark_odd_lines(chunk: Chunk, strides: Array, width: int, odd: Array) -> None:
+    text, ends, feeds, totals = chunk
+    start, before = feeds[0] + 1, 0
     for line in range(odd.size):
-        start, end = feeds[line] + 1, feeds[u64(line + 1)]
-        first, is_bare = byte_at(text, start), end - (byte_at(text, end - 1) == CR) - start < width
-        is_ragged = totals[u64(line + 1)] - totals[line] != width
-        starts[line], odd[line] = start + offset, is_ragged | is_bare | COMMENTS[u64(first)]
+        end = feeds[u64(line + 1)]
+        total = totals[u64(line + 1)] = cells_before(strides, end)
+        is_ragged_or_bare = total - before != width or ends[u64(total - 1)] - start < width
+        odd[line] = is_ragged_or_bare or COMMENTS[u64(byte_at(text, start))]
+        start, before = end + 1, total
+
+
+@inner
+def _lay_out_any(
+    chunk: Chunk, first: int, place: int, odd: Array, table: Array, dress: tuple[bool, bool]
+) -> int:
+    """`dress` says whether to look for padding, and for an exponent. Return the longest cell's length."""
+    longest = 0
+    for row in range(odd.size):
+        start, end = _cell(chunk, first + row, place) if not odd[row] else (A_ZERO, A_ZERO + 1)
+        if dress[0]:
+            start, end = trimmed(chunk[0], start, end)
+        if dress[1]:
+            end, table[u64(row + EXPONENT)] = without_exponent(chunk[0], start, end)
+        lay_out(chunk[0], start, end, table, row)
+        longest = max(longest, end - start)
+    return longest
+
+
+@inner
+def _lay_out_even(chunk: Chunk, first: int, count: int, place: int, table: Array) -> int:
+    """The same, for bare cells in lines that all have as many."""
+    text, ends, feeds, totals = chunk
+    width, at = totals[u64(first + 1)] - totals[u64(first)], totals[u64(first)] + place
+    befores, before, step = (ends, at - 1, width) if place else (feeds, first + 0, 1)
+    for row in range(count):
+        lay_out(text, befores[u64(before + row * step)] + 1, ends[u64(at + row * width)], table, row)
+    longest = 0
+    for row in range(count):
+        longest = max(longest, table[u64(row + EXTENT)] >> 8)
+    return longest
 
 
 @called
 def _read_numbers(
-    chunk: Chunk,
-    first: int,
-    place: int,
-    mark: int,
-    gap_words: Array,
-    odd: Array,
-    table: Array,
-    numbers: Numbers,
-) -> None:
-    """One batch of a column, from the chunk's line `first`."""
+    chunk: Chunk, first: int, place: int, mark: int, gap_words: Array, odd: Array, table: Array, numbers: Numbers
+) -> None:  # fmt: skip
+    """One batch of a column, from the chunk's line `first`. Each cell is first taken to be like that line's."""
     text, gaps = chunk[0], numbers[3]
+    whole = _cell(chunk, first, place) if not odd[0] else (A_ZERO, A_ZERO + 1)
+    start, end = trimmed(text, *whole)
+    dress, is_uneven = ((start, end) != whole, without_exponent(text, start, end)[0] != end), False
     for row in range(odd.size):
-        start, end = _cell(chunk, first + row, place) if not odd[row] else (A_ZERO, A_ZERO + 1)
-        lay_out(text, start, end, table, row)
-        table[u64(row + EXPONENT)] = 0
-    if not convert(table, odd.size, mark, numbers):
+        table[u64(row + EXPONENT)], is_uneven = 0, is_uneven | odd[row]
+    if is_uneven or dress[0] or dress[1]:
+        longest = _lay_out_any(chunk, first, place, odd, table, dress)
+    else:
+        longest = _lay_out_even(chunk, first, odd.size, place, table)
+    if not convert(table, odd.size, longest, mark, numbers):
         return
-    retried = 0
+    failed = retried = 0
     for row in range(odd.size):
-        if gaps[row]:
-            start, end = _cell(chunk, first + row, place)
-            start, end = trimmed(text, start, end)
-            if not is_listed(text, start, end, gap_words):
-                end, table[u64(row + EXPONENT)] = without_exponent(text, start, end)
-                lay_out(text, start, end, table, row)
-                table[u64(TABLE + retried)], retried = row, retried + 1
-    if retried and convert(table, odd.size, mark, numbers):
+        table[u64(TABLE + failed)], failed = row, failed + gaps[row]
+    for row in table[TABLE : TABLE + failed]:
+        start, end = _cell(chunk, first + row, place)
+        start, end = trimmed(text, start, end)
+        if not is_listed(text, start, end, gap_words):
+            end, table[u64(row + EXPONENT)] = without_exponent(text, start, end)
+            lay_out(text, start, end, table, row)
+            table[u64(TABLE + retried)], retried, longest = row, retried + 1, max(longest, end - start)
+    if retried and convert(table, odd.size, longest, mark, numbers):
         for row in table[TABLE : TABLE + retried]:
             odd[row] = gaps[row]
 
@@ -106,40 +143,43 @@ def _read_spans(chunk: Chunk, place: int, offset: int, odd: Array, starts: Array
 
 
 @called
-def _settle(odd: Array, numbers: Numbers) -> tuple[int, int]:
-    """Make gaps of the odd lines, and the digits int64 of one power if that holds them. Return it, and the gaps."""
+def _settle(odd: Array, numbers: Numbers, shared: Any) -> tuple[int, int]:
+    """Make gaps of the odd lines, and give the rest one power, `shared` or lower, if int64 then holds them.
+
+    Return that power, and the number of gaps.
+    """
     digits, powers, negative, gaps = numbers
-    shared: Any = 0
     highest: Any = NO_POWER
     missing, largest = 0, u64(0)
     for line in range(odd.size):
         gap = gaps[line] | odd[line]
-        size, power = u64(0) if gap else digits[line], np.int64(powers[line])
-        digits[line], powers[line], gaps[line] = size, power if size else 0, gap
-        shared, highest = min(shared, power if size else 0), max(highest, power if size else NO_POWER)
-        missing, largest = missing + gap, max(largest, size)
-    if highest > shared:
-        for line in range(odd.size):
-            if digits[line] > LIMITS[u64(min(powers[line] - shared, MOST_DIGITS))]:
-                return MIXED, missing
-        for line in range(odd.size):
-            digits[line] *= TENS[u64(min(powers[line] - shared, MOST_DIGITS - 1))]
-    elif largest > LIMITS[0]:
+        value, power = u64(0) if gap else digits[line], np.int64(powers[line])
+        digits[line], powers[line], gaps[line] = value, power if value else 0, gap
+        shared, highest = min(shared, power if value else 0), max(highest, power if value else NO_POWER)
+        missing, largest = missing + gap, max(largest, signed(value, negative[line]))
+    if highest <= shared:
+        return shared if largest <= LIMITS[0] else MIXED, missing
+    overflows = 0
+    for line in range(odd.size if largest > LIMITS[u64(min(highest - shared, MOST_DIGITS))] else 0):
+        limit = LIMITS[u64(min(powers[line] - shared, MOST_DIGITS))]
+        overflows += signed(digits[line], negative[line]) > limit
+    if overflows:
         return MIXED, missing
     for line in range(odd.size):
-        digits[line] = u64(0) - digits[line] if negative[line] else digits[line]
+        digits[line] *= TENS[u64(min(powers[line] - shared, MOST_DIGITS - 1))]
+        powers[line] = shared
     return shared, missing
 
 
 def scan_lines(
     block: Array, separator: int, width: int, places: Array, marks: Array, gap_words: Array,
-    text: Array, found: Array, table: Array, starts: Array, odd: Array,
+    text: Array, found: Array, strides: Array, table: Array, starts: Array, odd: Array,
     digits: Array, powers: Array, negative: Array, gaps: Array, spans: Array, settled: Array,
 ) -> int:  # fmt: skip
     """Return the number of lines. If `odd` is shorter than that, they are only counted.
 
-    `places` are those of the columns of numbers, which have `marks`, and then those of text. `text`, `found`
-    and `table` are room to work in.
+    `places` are those of the columns of numbers, which have `marks`, and then those of text. `text`, `found`,
+    `strides` and `table` are room to work in.
     """
     ends, feeds, totals, spoilt = found[0], found[1], found[2], found[3]
     chunk, at, first, reach = (text, ends, feeds, totals), 0, 0, CHUNK
@@ -149,20 +189,23 @@ def scan_lines(
         offset, text[stop] = at - MARGIN, 0
         if stop + offset == block.size and text[stop - 1] != LF:
             text[stop], stop = LF, stop + 1
-        count, strays = find_cells(text, MARGIN, stop, separator, ends, feeds[1:], totals[1:], spoilt)
+        ahead = block[stop + offset :]
+        count, strays = find_cells(text, MARGIN, stop, separator, ahead, ends, feeds[1:], strides, spoilt)
         if count < FEW_LINES and stop + offset < block.size and reach < LONGEST_LINE:
             reach *= 2
             continue
         if not count:
             while at < block.size and block[at] != LF:
                 at += 1
-            count, strays, feeds[1], totals[1] = 1, 0, MARGIN, 0
+            count, strays, feeds[1], spoilt[0] = 1, 1, MARGIN, 0
         else:
             at = feeds[count] + offset
         at, last = at + 1, first + count
         if last <= odd.size:
             these = odd[first:last]
-            _mark_odd_lines(chunk, width, offset, starts[first:], these)
+            _mark_odd_lines(chunk, strides, width, these)
+            for line in range(count):
+                starts[u64(first + line)] = feeds[line] + 1 + offset
             for i in range(strays):
                 if spoilt[i] < count:
                     these[spoilt[i]] = True
@@ -171,6 +214,12 @@ def scan_lines(
                     numbers = digits[i][row:], powers[i][row:], negative[i][row:], gaps[i][row:]
                     batch = odd[row : min(row + BATCH, last)]
                     _read_numbers(chunk, row - first, places[i], marks[i], gap_words, batch, table, numbers)
+            for i in range(marks.size):
+                # While they are still in the cache. Only if the chunks disagree is the block gone over again.
+                numbers = digits[i][first:], powers[i][first:], negative[i][first:], gaps[i][first:]
+                power, missing = _settle(these, numbers, min(settled[i, POWER], 0))
+                settled[i, AGREED] = power if not first or power == settled[i, AGREED] else MIXED
+                settled[i, POWER], settled[i, GAPS] = power, settled[i, GAPS] + missing
             for i in range(len(spans)):
                 _read_spans(
                     chunk, places[marks.size + i], offset, these, spans[i, 0][first:], spans[i, 1][first:]
@@ -179,5 +228,9 @@ def scan_lines(
     if first <= odd.size:
         starts[first] = block.size
         for i in range(marks.size):
-            settled[i, 0], settled[i, 1] = _settle(odd[:first], (digits[i], powers[i], negative[i], gaps[i]))
+            if settled[i, AGREED] != settled[i, POWER] or settled[i, POWER] == MIXED:
+                numbers = digits[i], powers[i], negative[i], gaps[i]
+                settled[i, POWER], settled[i, GAPS] = _settle(odd[:first], numbers, 0)
+            for line in range(first if settled[i, POWER] == MIXED else 0):
+                digits[i, line] = signed(digits[i, line], negative[i, line])
     return first

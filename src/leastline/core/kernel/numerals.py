@@ -21,8 +21,8 @@ WORD_BYTES, WORDS, MOST_DIGITS, EXPONENT_DIGITS = 8, 3, 19, 3
 # Digits under this may be followed by eight more, and ten times as many by seven and a mark.
 ROOM_FOR_EIGHT = 10 ** (MOST_DIGITS - WORD_BYTES)
 BATCH = 512
-# Where a batch's table keeps each cell's words, its length, its first byte and its exponent.
-LAST, MIDDLE, FIRST, LENGTH, SIGN, EXPONENT, TABLE = range(0, 7 * BATCH, BATCH)
+# Where a batch's table keeps each cell's words, its length above its first byte, and its exponent.
+LAST, MIDDLE, FIRST, EXTENT, EXPONENT, TABLE = range(0, 6 * BATCH, BATCH)
 
 u64 = np.uint64
 EACH_BYTE = 0x0101010101010101
@@ -40,15 +40,21 @@ def lay_out(text: Array, start: int, end: int, table: Array, row: int) -> None:
     table[u64(row + LAST)] = word_from(text, end - WORD_BYTES)
     table[u64(row + MIDDLE)] = word_from(text, end - 2 * WORD_BYTES)
     table[u64(row + FIRST)] = word_from(text, end - 3 * WORD_BYTES)
-    table[u64(row + LENGTH)], table[u64(row + SIGN)] = end - start, byte_at(text, start)
+    table[u64(row + EXTENT)] = (end - start) << 8 | byte_at(text, start)
+
+
+@inner
+def signed(size: Any, is_negative: bool) -> Any:
+    """A size's two's complement if it is negative; and so, from that, the size again."""
+    return u64(0) - size if is_negative else size
 
 
 @inner
 def _eight_digits(word: Any) -> Any:
     """Neighbouring lanes are joined three times. The lower of two holds the earlier digits."""
-    word = (word * u64(10) + (word >> u64(8))) & u64(0x00FF00FF00FF00FF)
-    word = (word * u64(100) + (word >> u64(16))) & u64(0x0000FFFF0000FFFF)
-    return (word & u64(0xFFFF)) * u64(10_000) + (word >> u64(32))
+    word = word * u64(1 + (10 << 8)) >> u64(8) & u64(0x00FF00FF00FF00FF)
+    word = word * u64(1 + (100 << 16)) >> u64(16) & u64(0x0000FFFF0000FFFF)
+    return word * u64(1 + (10_000 << 32)) >> u64(32)
 
 
 @inner
@@ -75,8 +81,8 @@ def _convert(table: Array, count: int, mark: int, numbers: Numbers, words: int) 
     digits, powers, negative, failed = numbers
     failures = 0
     for row in range(count):
-        sign = table[u64(row + SIGN)]
-        length = table[u64(row + LENGTH)] - ((sign == MINUS) | (sign == PLUS))
+        sign = table[u64(row + EXTENT)] & 0xFF
+        length = (table[u64(row + EXTENT)] >> 8) - ((sign == MINUS) | (sign == PLUS))
         progress = u64(0), 0, 0, length <= words * WORD_BYTES
         if words > 2:
             progress = _with_word(progress, table[u64(row + FIRST)], length - 2 * WORD_BYTES, mark)
@@ -84,18 +90,15 @@ def _convert(table: Array, count: int, mark: int, numbers: Numbers, words: int) 
             progress = _with_word(progress, table[u64(row + MIDDLE)], length - WORD_BYTES, mark)
         size, places, marks, is_fine = _with_word(progress, table[u64(row + LAST)], length, mark)
         fails = not (is_fine & (marks <= 1) & (length > marks))
-        digits[row], powers[row] = size, table[u64(row + EXPONENT)] - places
+        digits[row], powers[row] = signed(size, sign == MINUS), table[u64(row + EXPONENT)] - places
         negative[row], failed[row] = sign == MINUS, fails
         failures += fails
     return failures
 
 
 @called
-def convert(table: Array, count: int, mark: int, numbers: Numbers) -> int:
+def convert(table: Array, count: int, longest: int, mark: int, numbers: Numbers) -> int:
     """A sign, digits and a decimal mark. Each cell that is anything else is set as a gap, and counted."""
-    longest = 0
-    for row in range(count):
-        longest = max(longest, table[u64(row + LENGTH)])
     if longest <= WORD_BYTES:
         return _convert(table, count, mark, numbers, 1)
     if longest <= 2 * WORD_BYTES:

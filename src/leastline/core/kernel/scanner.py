@@ -13,7 +13,7 @@ import numpy as np
 from leastline.core.column import Column
 from leastline.core.decimals import Decimals, scaled
 from leastline.core.kernel.calling import aligned_words, call, is_worth
-from leastline.core.kernel.cells import LF
+from leastline.core.kernel.cells import LF, STRIDE
 from leastline.core.kernel.digits import Array
 from leastline.core.kernel.lines import LONGEST_LINE, MARGIN, MIXED, scan_lines
 from leastline.core.kernel.numerals import BATCH, TABLE, WORD_BYTES
@@ -58,6 +58,11 @@ class Scanned:
         return joined_cells(self.block, *self.spans[place])
 
 
+def _room(size: int) -> tuple[Array, ...]:
+    text, strides = aligned_words(size // WORD_BYTES).view(np.uint8), np.empty((size // STRIDE, 2), np.int64)
+    return text, np.empty((4, size), np.int32), strides, aligned_words(TABLE + BATCH + 1)
+
+
 class Scanner:
     """For lines of `width` cells. A `separator` of " " stands for any run of spaces and tabs.
 
@@ -91,28 +96,26 @@ class Scanner:
 
     def is_worth(self, lines: float) -> bool:
         """Whether to scan a file of this many lines. It is not if the compiler would take longer than the file."""
-        nothing = np.empty(0, np.uint8), np.empty((0, 0), np.int32), np.empty(0, np.int64)
-        return is_worth(
-            LINE_COST * lines, scan_lines, (nothing[0], *self._settings), (*nothing, *self._outputs(0))
-        )
+        room = _room(0)
+        return is_worth(LINE_COST * lines, scan_lines, (room[0], *self._settings), (*room, *self._outputs(0)))
 
     def _outputs(self, lines: int) -> tuple[Array, ...]:
         shape = len(self.numbers), lines
         return (
-            np.empty(lines + 1, np.int64),
+            np.empty(lines + 1, np.int32),
             np.empty(lines, bool),
             *(np.empty(shape, kind) for kind in (np.uint64, np.int16, bool, bool)),
-            np.empty((len(self.texts), 2, lines), np.int64),
-            np.empty((len(self.numbers), 2), np.int64),
+            np.empty((len(self.texts), 2, lines), np.int32),
+            np.zeros((len(self.numbers), 3), np.int64),
         )
 
     def scan(self, lines: Any) -> Scanned:
         """`lines` is any buffer of whole lines. The last need not end in a line feed."""
-        block, size = np.frombuffer(lines, np.uint8), LONGEST_LINE + 2 * MARGIN
+        block = np.frombuffer(lines, np.uint8)
         try:
             room = self._spare_rooms.pop()
         except IndexError:
-            room = np.zeros(size, np.uint8), np.empty((4, size), np.int32), aligned_words(TABLE + BATCH)
+            room = _room(LONGEST_LINE + 2 * MARGIN)
         # Blocks are alike, so the last one, or else this one's start, tells how many lines to make room for.
         opening = block[:OPENING_BYTES]
         density = self._lines_a_byte or (np.count_nonzero(opening == LF) + 1) / max(opening.size, 1)
@@ -128,7 +131,7 @@ class Scanner:
             place: Decimals(digits[i], powers[i], negative[i], gaps[i] if missing else None)
             if power == MIXED
             else scaled(digits[i].view(np.int64), power, gaps[i] if missing else None)
-            for i, (place, (power, missing)) in enumerate(zip(self.numbers, settled, strict=True))
+            for i, (place, (power, missing, _)) in enumerate(zip(self.numbers, settled, strict=True))
         }
         odd_lines = np.flatnonzero(odd)
         spans[..., odd_lines] = 0
