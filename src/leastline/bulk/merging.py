@@ -22,12 +22,13 @@ def merged_shapes(
     """Each part is some shapes, the slot that each is merged into, and their scales."""
     filled = [scales for shapes, _, scales in parts if shapes[:1, N].any() or shapes[:, N].any()] or [(1, 1)]
     common = finest or _finest(filled)
-    merged, step = np.zeros((size, FIELDS)), _share(size)
+    merged, step = np.empty((size, FIELDS)), _share(size)
 
     # Shapes that came from another machine lie wherever its message put them.
     parts = [(np.require(shapes, None, ["C", "A"]), slots, scales) for shapes, slots, scales in parts]
 
     def merge(first: int) -> None:
+        merged[first : first + step] = 0
         for shapes, slots, scales in parts:
             factors = (float(Fraction(own) / least) for own, least in zip(scales, common, strict=True))
             call(merge_shapes, (shapes, slots, first, *factors), (merged[first : first + step],))

@@ -25,7 +25,7 @@ HEAVIER = 4
 CHUNK_ROWS = 1 << 18
 # Each share looks at every row's code, so more than these would gain little.
 MOST_SHARES = 8
-ROWS_AHEAD = 24
+ROWS_AHEAD = 64
 CACHED_DOUBLES = 1 << 14
 
 
@@ -109,13 +109,13 @@ def add_rows(
 
 def sum_groups(rows: Batch, codes: Array, first: int, size: int, precise: bool) -> Array:
     """The shapes of `size` groups, whose codes count up from `first`."""
-    _sum_into(shapes := np.zeros((size, FIELDS)), rows, codes, first, precise, False)
+    _sum_into(shapes := np.empty((size, FIELDS)), rows, codes, first, precise, False)
     return shapes
 
 
 def sum_many_groups(rows: Batch, codes: Array, first: int, size: int, precise: bool) -> Array:
     """The same, where each core takes a share of the groups and not of the rows, which leaves nothing to merge."""
-    shapes, step = np.zeros((size, FIELDS)), -(-size // min(thread_count(), MOST_SHARES))
+    shapes, step = np.empty((size, FIELDS)), -(-size // min(thread_count(), MOST_SHARES))
     map_in_threads(
         lambda start: _sum_into(
             shapes[start : start + step], rows, codes, first + start, precise, step < size
@@ -126,6 +126,7 @@ def sum_many_groups(rows: Batch, codes: Array, first: int, size: int, precise: b
 
 
 def _sum_into(shapes: Array, rows: Batch, codes: Array, first: int, precise: bool, is_share: bool) -> None:
+    shapes[:] = 0
     pieces = aligned_words(len(shapes) * (HEAVIEST + 1 if rows.weights else W)).view(float)
     x0, y0 = (pieces.view(words(column.part(0, 0)).dtype) for column in (rows.x, rows.y))
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from leastline.bulk.shapes import Array
-from leastline.core.kernel.calling import call
+from leastline.core.kernel.calling import call, zeros
 from leastline.core.kernel.machine import prefetch
 from leastline.core.kernel.marking import inner
 
@@ -16,7 +16,7 @@ GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 HALF = np.uint64(32)
 ALL_BITS = np.uint64((1 << 64) - 1)
 FIRST_BITS, CACHED_BITS = 12, 13
-ROWS_AHEAD = 16
+ROWS_AHEAD = 32
 
 
 @inner
@@ -100,7 +100,7 @@ def number(keys: Array) -> tuple[Array, Array]:
     table, firsts = np.require(table, None, "A"), np.empty(len(keys), np.int64)
     bits, row, count = FIRST_BITS, 0, 0
     while True:
-        hashes = np.zeros((1 << bits, table.shape[1] + 1), np.uint64)
+        hashes = zeros((1 << bits, table.shape[1] + 1), np.uint64)
         count = call(number_rows, (table, bits, row, count), (codes, firsts, hashes))
         if 3 * count < len(hashes):
             return codes, firsts[:count].copy()

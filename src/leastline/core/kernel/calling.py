@@ -56,9 +56,14 @@ def is_worth(rows: float, loop: Loop, reads: tuple[Any, ...], writes: tuple[Any,
     return policy.compiles(loop, rows, lambda: is_at_hand(loop, kinds_of(reads, writes)))
 
 
+def zeros(shape: int | tuple[int, ...], kind: Any = float) -> Any:
+    """Written at once. A page of numpy's zeros that is read before it is written interrupts every other thread."""
+    return np.full(shape, 0, kind)
+
+
 def aligned_words(count: int) -> Any:
     """Zeros, as int64, that start where a cache line does."""
-    room = np.zeros(count + CACHE_LINE // WORD, np.int64)
+    room = zeros(count + CACHE_LINE // WORD, np.int64)
     skip = -room.ctypes.data % CACHE_LINE // WORD
     return room[skip : skip + count]
 
