@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from itertools import compress
@@ -52,21 +52,25 @@ def as_times(seconds: Doubles) -> Any:
 
 def _labelled(observations: Observations) -> Iterator[tuple[Points, dict[str, list[Any]]]]:
     """Each chunk of rows, with the cells that those rows have in the table's columns of text and dates."""
-    waiting: defaultdict[str, deque[Any]] = defaultdict(deque)
+    waiting: defaultdict[str, list[Any]] = defaultdict(list)
 
     def noting(batches: Iterable[Batch]) -> Iterator[Batch]:
         for batch in batches:
-            used = present(batch).tolist()
+            used = present(batch)
             for role, column in batch.columns.items():
                 if role.startswith(LABEL):
-                    waiting[role.removeprefix(LABEL)].extend(compress(column.numbers(), used))
+                    cells = column.numbers()
+                    waiting[role.removeprefix(LABEL)] += (
+                        cells if used.all() else compress(cells, used.tolist())
+                    )
             yield batch
 
     source = observations.source
     labelled = source.labelled() if source.about.repeatable else source
     for points in observations.parts(None if labelled is source else labelled.wrapped(noting)):
-        rows = range(points.rows.size)
-        yield points, {name: [cells.popleft() for _ in rows] for name, cells in waiting.items()}
+        yield points, {name: cells[: points.rows.size] for name, cells in waiting.items()}
+        for cells in waiting.values():
+            del cells[: points.rows.size]
 
 
 def row_tables(fitted: Fitted) -> Iterator[dict[str, Any]]:

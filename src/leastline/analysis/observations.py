@@ -16,7 +16,7 @@ from leastline.analysis.checks.ordering import ORDERS, Orders
 from leastline.analysis.checks.panel import Panel, Refit, ratio
 from leastline.analysis.methods.other import OtherLine
 from leastline.analysis.points import Points, is_within_doubles, join, residual_spread
-from leastline.analysis.revisit import points_of, unchanged, used_rows
+from leastline.analysis.revisit import CHUNK_ROWS, points_of, unchanged, used_rows
 from leastline.core.inference import Uncertainty
 from leastline.core.line import Line
 from leastline.core.problems import InputError
@@ -29,7 +29,6 @@ from leastline.inputs.source import Batch, Source
 # A sample whose scatter is under these shares of the whole's may have missed, or has missed, some wild rows.
 SLIGHT_SHORTFALL, PLAIN_SHORTFALL = 0.992, 0.7
 MOST_WILD = 200
-PART_ROWS = 1 << 16
 
 
 @record
@@ -72,8 +71,8 @@ class Observations:
             if line.is_plain and not whole.columns.keys() & {"on", "sigma"}:
                 yield from (replace(p, time=p.x) if units.per else p for p in points_of([whole], units, line))
                 continue
-            for start in range(0, whole.size, PART_ROWS):
-                batch = used_rows(whole.part(start, start + PART_ROWS))
+            for start in range(0, whole.size, CHUNK_ROWS):
+                batch = used_rows(whole.part(start, start + CHUNK_ROWS))
                 if batch.size:
                     points, beside = join(points_of([batch], units, line)), batch.columns
                     time = doubles(beside["on"]) if "on" in beside else points.x if units.per else None

@@ -18,8 +18,8 @@ from leastline.core.units import Units, doubles
 from leastline.inputs.gather import present, straightened, sum_batch
 from leastline.inputs.source import COPIED_ROWS, Batch, Source
 
-# Short enough that the arithmetic on a chunk stays in the processor's cache.
-CHUNK_ROWS = 1 << 14
+# Long enough to hide the cost of each call, and short enough that the arithmetic stays in the processor's cache.
+CHUNK_ROWS = 1 << 16
 
 
 def unchanged(source: Source, units: Units, line: Line) -> Iterator[Batch]:
