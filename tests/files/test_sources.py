@@ -286,8 +286,13 @@ def test_parquet_keeps_its_types():
 def test_compressed_files(packer):
     data = packer.compress(TEXT.encode())
     assert pairs(data) == POINTS
-    with pytest.raises(InputError, match="damaged"):
-        pairs(data[:-9])
+    for damaged in (data[:-9], data[:7] + b"\xff" * 9 + data[16:]):
+        with pytest.raises(InputError, match="damaged"):
+            pairs(damaged)
+
+
+def test_bzip2_at_any_level():
+    assert all(pairs(bz2.compress(TEXT.encode(), level)) == POINTS for level in range(1, 10))
 
 
 @pytest.mark.parametrize("make", [lambda: workbook(A=[[1, 2], [3, 5]]), lambda: parquet(x=[1, 3], y=[2, 5])])

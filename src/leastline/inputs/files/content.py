@@ -25,7 +25,15 @@ SMALL = 4 * MB
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NAME_ENCODING = Remedy("name its encoding", "encoding")
-PACKERS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": ZSTD, b"BZh91AY": "bz2", b"\xfd7zXZ": "lzma"}
+# zlib-ng unpacks twice as fast as zlib. The browser has no build of it.
+GZIP, ZLIB = ("gzip", "zlib") if sys.platform == "emscripten" else ("zlib_ng.gzip_ng", "zlib_ng.zlib_ng")
+# By first bytes: the module that opens the file, and where to find what it raises if that is damaged.
+PACKERS = {
+    b"\x1f\x8b": (GZIP, ZLIB, "error"),
+    b"\x28\xb5\x2f\xfd": (ZSTD, ZSTD, "ZstdError"),
+    **{b"BZh%d1AY" % level: ("bz2", "builtins", "OSError") for level in range(1, 10)},
+    b"\xfd7zXZ": ("lzma", "lzma", "LZMAError"),
+}
 
 
 @record
@@ -61,10 +69,9 @@ class Content:
                 size = raw.seek(0, os.SEEK_END)
                 raw.seek(0)
                 file = raw
-                for packer in (import_module(name) for key, name in PACKERS.items() if magic.startswith(key)):
-                    own = getattr(packer, "ZstdError", getattr(packer, "LZMAError", OSError))
-                    faults += (own, import_module("zlib").error)
-                    file = stack.enter_context(packer.open(raw))
+                for packer, home, fault in (names for key, names in PACKERS.items() if magic.startswith(key)):
+                    faults += (getattr(import_module(home), fault),)
+                    file = stack.enter_context(import_module(packer).open(raw))
                 yield Stream(file, lambda: raw.tell() / max(size, 1), size if file is raw else None)
                 if isinstance(stored, Path) and not raw.closed and os.fstat(raw.fileno()).st_size < size:
                     raise InputError(
