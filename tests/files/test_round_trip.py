@@ -4,7 +4,9 @@ import contextlib
 import csv
 import gzip
 import io
+import json
 import random
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -13,9 +15,11 @@ import pytest
 from files.reading_help import opened, rows_of, seconds
 
 from leastline import InputError
+from leastline.core.kernel.clocks import without_clocks
+from leastline.core.kernel.scanner import Scanner
 from leastline.core.resources import kernels
 from leastline.inputs.files.cells.kinds import GAP_MARKS, GAP_WORDS
-from leastline.inputs.files.cells.times import MONTHS
+from leastline.inputs.files.cells.times import MONTHS, moment
 from leastline.inputs.files.layout import text as held_text
 from leastline.inputs.files.layout.headers import SMALL_WORDS, UNITS
 from leastline.inputs.files.layout.sifting import Sifter
@@ -224,6 +228,63 @@ def test_many_distinct_times_read_as_they_do_one_by_one(form):
     with kernels(True):
         assert outcome(text, "x", "y") == plain
     assert len(plain[0]) == 7000
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cell_is_worth_as_much_without_its_clock(seed):
+    rng = random.Random(seed)
+    days = ["2024-02-28 ", "2024-02-28T", "28/02/2024 ", "Feb 28, 2024 at "]
+    days += ["2024:02:28 ", "28/Feb/2024:", "20240228 "]
+    days += ["", "", "-", "- ", "− ", "3 days ", "3.", "-1 day, "]
+    ends = ["", "", "", "Z", " UTC", "+05:30", " -0800", " 2024"]
+    ends += [" PM", "am", "\u202fPM", " p.m.", " pst", "*", ":", "1"]
+
+    def cell():
+        hour, minute, second = (
+            f"{rng.choice([0, 12, rng.randrange(top)]):0{rng.choice([2, 2, 2, 1])}}" for top in (26, 62, 62)
+        )
+        fraction = rng.choice(["", "", ".", ".5", ",25", ".000000001", ".1234567891"])
+        seconds = rng.choice(["", f":{second}", f":{second}"])
+        return f"{rng.choice(days)}{hour}:{minute}{seconds}{fraction}{rng.choice(ends)}"
+
+    cells = [cell() for _ in range(5000)]
+    with kernels(True):
+        found = Scanner(";", 1, {}, (), [0]).scan("\n".join(cells).encode())
+        block, clocks = without_clocks(found.block, *found.spans[0])
+    for cell, rest, clock in zip(cells, block.tobytes().decode().split("\n"), clocks.tolist(), strict=True):
+        whole, part = moment(cell), moment(rest)
+        moved = part and replace(
+            part, instants=tuple(each if each is None else each + clock for each in part.instants)
+        )
+        assert whole == moved, (cell, rest)
+    assert sum(bool(clock and moment(cell)) for cell, clock in zip(cells, clocks, strict=True)) > 300
+
+
+def test_a_time_named_as_a_gap_is_not_confused_with_its_day(scanning):
+    text = "x,y\n" + "2024-01-01 00:00:00,1\n2024-01-01 10:30:01,2\n" * 1000
+    with scanning() as passed:
+        rows = outcome(text, "x", "y", missing="2024-01-01 00:00:00")[0]
+    assert [row[1] for row in rows] == [None, seconds("2024-01-01 10:30:01")] * 1000 and sum(passed) > 1000
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_scanner_and_the_parser_agree_on_json_lines(seed, scanning):
+    rng = random.Random(seed)
+    names = ["a", "b c", "a{b}", "{", "}", "a,b", ":", 'a":', "a\\", "é", "", None]
+    items = [
+        {"id": rng.choice(names), "x": rng.choice([n, n / 8, str(n), None]), "y": rng.choice([n, 1e-7 * n])}
+        for n in range(1500)
+    ]
+    between = rng.choice([(",", ":"), (", ", ": ")])
+    lines = [json.dumps(item, separators=between, ensure_ascii=False) for item in items]
+    broken = [lines[1200][:-1], lines[1200][1:], lines[1200] + "}", "{" + lines[1200]]
+    lines[1200] = broken[seed] if seed < len(broken) else lines[1200]
+    text = rng.choice(["\n", "\r\n"]).join(lines) + rng.choice(["", "\n"])
+    with kernels(False):
+        plain = outcome(text, "x", "y", keys=["id"])
+    with scanning() as passed:
+        assert outcome(text, "x", "y", keys=["id"]) == plain
+    assert sum(passed) > 10
 
 
 @pytest.mark.parametrize("ending", ["\n\n", "\r\r\n", "\r\n\r\n"])

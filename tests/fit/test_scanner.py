@@ -3,8 +3,10 @@
 import csv
 import ctypes
 import mmap
+import os
 import random
 import re
+import subprocess
 import sys
 from decimal import Decimal
 
@@ -117,6 +119,54 @@ def test_random_blocks(separator, either_path):
         block = random_block(rng, separator, width, numbers, rng.choice([0, 0.3, 0.8]))
         recognised += check(block, separator, width, numbers)
     assert recognised > 1000
+
+
+def test_random_blocks_on_a_processor_with_no_special_instructions():
+    tests = [
+        f"{__file__}::{name}" for name in ("test_random_blocks", "test_nothing_is_read_outside_the_block")
+    ]
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", *tests, "-k", "compiled"],
+        env=os.environ | {"NUMBA_CPU_NAME": "generic"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 and "5 passed" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_even_lines_whose_numbers_change_form_between_chunks(seed):
+    rng = random.Random(seed)
+    forms = [
+        "{:.0f}",
+        "{:.2f}",
+        "{:.6f}",
+        "{!r}",
+        "{:.17f}",
+        "{:.3e}",
+        '"{:.3f}"',
+        " {:.1f}",
+        "NA",
+        "0.0",
+        "{:.0f}e17",
+    ]
+    lines = []
+    for _ in range(rng.randint(1, 4)):
+        usual = [rng.choice(forms) for _ in "xy"]
+        for _ in range(rng.choice([1, 500, 1200])):
+            cells = (rng.choice(forms) if rng.random() < seed % 2 / 200 else form for form in usual)
+            lines.append(",".join(cell.format(rng.uniform(-99, 99)) for cell in cells))
+    assert check(rng.choice(["\n", "\r\n"]).join(lines).encode(), ",", 2, {0: ".", 1: "."}) > 0.9 * len(lines)
+
+
+def test_many_distinct_cells_that_differ_in_one_place(either_path):
+    cells = [
+        b"a" * before + b"%d" % n + b"a" * after
+        for before in (0, 7, 9, 20)
+        for after in (0, 9)
+        for n in range(700)
+    ]
+    assert check(b"\n".join(cells * 2), ",", 1, {}) == 2 * len(cells)
 
 
 def test_a_line_at_every_place_across_a_chunks_end():

@@ -75,6 +75,16 @@ class Decimals(Column):
         high, low = nearest_doubles(*apart(self))
         return self._blanked(high), low
 
+    def extremes(self) -> list[float]:
+        """The least and greatest values, or nothing if all are gaps. It needs a shared power, and makes no doubles."""
+        digits, gaps = self.digits, self.gaps
+        if not self.size or (gaps is not None and gaps[first := gaps.argmin()]):
+            return []
+        if gaps is not None:
+            # A gap's digits are 0, so this puts one of the values in its place.
+            digits = digits + gaps * digits[first]
+        return [float(f"{end}e{self.power}") for end in (digits.min(), digits.max())]
+
     def _nearest(self) -> Any:
         digits = self.digits
         if self.shares_power and self.power >= -EXACT_POWER and _largest(digits) <= EXACT_IN_DOUBLE:

@@ -11,6 +11,8 @@ from leastline.core.calendar import anchor_at, in_months
 from leastline.core.column import Column
 from leastline.inputs.source import Batch
 
+GLANCED_ROWS, FEW_ROWS = 8, 1000
+
 
 def whole_months(
     batch: Batch, used_rows: Callable[[Batch], Any]
@@ -18,8 +20,11 @@ def whole_months(
     """The anchor, x in months, and the distinct months in use; or None unless every date in use has that anchor."""
     if batch.x.tick is None or batch.x.elapsed:
         return None
-    # Most dates fail within the first few, which spares a look at the rest.
-    for rows in (batch.part(0, 8), batch):
+    # Most dates fail within a few rows, which spares a look at the rest. They are far apart, since dates repeat.
+    glances = (
+        batch.part(at, at + GLANCED_ROWS) for at in range(0, batch.size, max(batch.size // 3, FEW_ROWS))
+    )
+    for rows in (*glances, batch):
         used = used_rows(rows)
         first = next(compress(range(rows.size), used), None)
         if first is None:

@@ -6,13 +6,13 @@ import os
 import sys
 import time
 from contextlib import suppress
-from hashlib import sha256
+from importlib.util import source_hash
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 PLAIN = (int, float, str, bytes, dict, type, type(None))
-SEAL_BYTES = 32
+SEAL_BYTES = 8
 # Code for older versions is never asked for again, so only the newest files stay.
 MOST_FILES = 400
 # A compiler that has not finished in this many seconds is taken to have been stopped.
@@ -41,7 +41,8 @@ def fingerprint(*parts: Any) -> str:
             found.append(value)
         elif hasattr(value, "tobytes"):
             found += (value.dtype.str, value.shape, value.tobytes())
-    return sha256(repr(found).encode()).hexdigest()
+    # The hash by which Python checks its own kept code. hashlib would first load OpenSSL.
+    return source_hash(repr(found).encode()).hex()
 
 
 def _reached(function: FunctionType) -> list[Any]:
@@ -79,7 +80,7 @@ def _is_own(status: os.stat_result) -> bool:
 
 
 def _seal(key: str, code: bytes) -> bytes:
-    return sha256(key.encode() + code).digest()
+    return source_hash(key.encode() + code)
 
 
 def fetch(key: str) -> bytes | None:

@@ -91,7 +91,7 @@ def _lay_out_even(chunk: Chunk, first: int, count: int, place: int, table: Array
     """The same, for bare cells in lines that all have as many."""
     text, ends, feeds, totals = chunk
     width, at = totals[u64(first + 1)] - totals[u64(first)], totals[u64(first)] + place
-    befores, before, step = (ends, at - 1, width) if place else (feeds, first + 0, 1)
+    befores, before, step = (ends, at - 1, width) if place else (feeds, first, 1)
     for row in range(count):
         lay_out(text, befores[u64(before + row * step)] + 1, ends[u64(at + row * width)], table, row)
     longest = 0

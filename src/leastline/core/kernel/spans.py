@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from leastline.core.kernel.calling import call, is_worth
+from leastline.core.kernel.calling import call, is_worth, zeros
 from leastline.core.kernel.cells import LF
 from leastline.core.kernel.digits import Array
 from leastline.core.kernel.lanes import byte_at, copy_bytes, word_from
@@ -16,6 +16,9 @@ from leastline.core.kernel.numerals import WORD_BYTES, first_bytes
 
 # Odd, with bits as far from any pattern as can be: 2⁶⁴ over the golden ratio.
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+HALF, ENTRY = np.uint64(32), np.uint64(4)
+# Most columns of text have few distinct cells, and this table holds them in the cache.
+FIRST_BITS = 12
 # Plain Python takes about this many microseconds over a cell.
 CELL_COST = 0.3
 LOWERED = np.frombuffer(bytes(range(256)).lower(), np.uint8)
@@ -33,35 +36,44 @@ def _piece(block: Array, at: int, end: int) -> int:
 
 
 @inner
-def _same(block: Array, start: int, end: int, other: int, other_end: int) -> bool:
-    if end - start != other_end - other:
-        return False
+def _same_inside(block: Array, start: int, other: int, size: int) -> bool:
     differences = 0
-    for at in range(0, end - start, WORD_BYTES):
-        differences |= _piece(block, start + at, end) ^ _piece(block, other + at, other_end)
+    for at in range(WORD_BYTES, size - WORD_BYTES, WORD_BYTES):
+        differences |= word_from(block, start + at) ^ word_from(block, other + at)
     return differences == 0
 
 
 def number_cells(
     block: Array, starts: Array, ends: Array, bits: int, codes: Array, firsts: Array, table: Array
 ) -> int:
-    """`table` has 2**bits zeros, more than there are cells. Each entry becomes a code plus 1."""
+    """Return how many cells are distinct, or −1 if they would fill a quarter of the 2**bits zeroed entries.
+
+    An entry is a cell's first and last words, its size plus 1 above its start, and its code.
+    """
     count, mask = 0, np.uint64((1 << bits) - 1)
     for line in range(starts.size):
-        start, end, mixed = starts[line], ends[line], np.uint64(0)
-        for at in range(start, end, WORD_BYTES):
-            mixed = (mixed ^ np.uint64(_piece(block, at, end))) * GOLDEN
-            mixed ^= mixed >> np.uint64(32)
-        slot = mixed * GOLDEN >> np.uint64(64 - bits)
-        while table[slot]:
-            other = firsts[np.uint64(table[slot] - 1)]
-            if _same(block, start, end, starts[other], ends[other]):
+        start, end = starts[line], ends[line]
+        size, head = end - start, _piece(block, start, end)
+        tail = word_from(block, end - WORD_BYTES) if size > WORD_BYTES else 0
+        mixed = np.uint64(head) * GOLDEN
+        for inside in range(start + WORD_BYTES, end - WORD_BYTES, WORD_BYTES):
+            mixed = (mixed ^ mixed >> HALF ^ np.uint64(word_from(block, inside))) * GOLDEN
+        slot = (mixed ^ mixed >> HALF ^ np.uint64(tail)) * GOLDEN >> np.uint64(64 - bits)
+        while True:
+            at = ENTRY * slot
+            extent = table[at + np.uint64(2)]
+            if (table[at] ^ head) | (table[at + np.uint64(1)] ^ tail) | (extent >> 32 ^ size + 1) == 0:
+                if size <= 2 * WORD_BYTES or _same_inside(block, start, extent & 0xFFFFFFFF, size):
+                    break
+            elif not extent:
+                if 4 * count > mask:
+                    return -1
+                table[at], table[at + np.uint64(1)] = head, tail
+                table[at + np.uint64(2)], table[at + np.uint64(3)] = (size + 1) << 32 | start, count
+                firsts[count], count = line, count + 1
                 break
             slot = (slot + np.uint64(1)) & mask
-        if not table[slot]:
-            firsts[count], table[slot] = line, count + 1
-            count += 1
-        codes[line] = table[slot] - 1
+        codes[line] = table[at + np.uint64(3)]
     return count
 
 
@@ -130,12 +142,15 @@ def _cut(block: Array, starts: Array, ends: Array) -> list[bytes]:
 
 
 def distinct_cells(block: Array, starts: Array, ends: Array) -> tuple[Array, list[bytes]]:
-    bits = starts.size.bit_length() + 1
-    codes, firsts = np.empty(starts.size, np.int32), np.empty(starts.size, np.uint32)
-    reads, writes = (block, starts, ends, bits), (codes, firsts, np.zeros(1 << bits, np.int32))
-    if is_worth(CELL_COST * starts.size, number_cells, reads, writes):
-        firsts = firsts[: call(number_cells, reads, writes)]
-        return codes, _cut(block, starts[firsts], ends[firsts])
+    codes, firsts = np.empty(starts.size, np.intp), np.empty(starts.size, np.intp)
+    if is_worth(
+        CELL_COST * starts.size, number_cells, (block, starts, ends, 0), (codes, firsts, zeros(0, np.int64))
+    ):
+        bits, count = FIRST_BITS, -1
+        while count < 0:
+            table = zeros(int(ENTRY) << bits, np.int64)
+            count, bits = call(number_cells, (block, starts, ends, bits), (codes, firsts, table)), bits + 2
+        return codes, _cut(block, starts[firsts[:count]], ends[firsts[:count]])
     known: dict[bytes, int] = {}
     codes[:] = [known.setdefault(cell, len(known)) for cell in _cut(block, starts, ends)]
     return codes, list(known)

@@ -38,9 +38,8 @@ class CodeWatch:
     def see(self, column: Column, rows: Any, ledger: Ledger) -> None:
         if column.tick is not None:
             return
-        if isinstance(column, Decimals) and column.shares_power and column.gaps is None and column.size:
-            # The usual case needs no doubles.
-            low, high = (float(f"{end}e{column.power}") for end in (column.digits.min(), column.digits.max()))
+        if isinstance(column, Decimals) and column.shares_power and (extremes := column.extremes()):
+            low, high = extremes
             if not (_strength(low) or _strength(high)):
                 self.low, self.high = min(self.low, low), max(self.high, high)
                 return

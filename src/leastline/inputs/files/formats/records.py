@@ -279,10 +279,10 @@ class JsonLines(LongText):
 
     usual_mark = "."
 
-    def scannable(self, block: bytes) -> bytes:
-        seen = block.replace(b'":', b'",').translate(_UNBRACED, b'"')
-        # An escape needs the JSON parser, so it is made a stray quote.
-        return seen.replace(b"\\", b'_"') if b"\\" in seen else seen
+    def scannable(self, block: bytes) -> Any:
+        from leastline.core.kernel.braces import unbraced
+
+        return unbraced(block)
 
     def placed(self, index: int) -> int:
         return 2 * index + 1
@@ -291,9 +291,6 @@ class JsonLines(LongText):
         return 2 * width, {
             2 * index: key.encode(errors="replace") for index, key in enumerate(self.layout.header)
         }
-
-
-_UNBRACED = bytes.maketrans(b"{}", b"  ")
 
 
 def _record(name: str, word: str, line: str, number: int) -> dict[str, Any]:
@@ -310,7 +307,7 @@ def _split_record(name: str, word: str, keys: list[str], line: str, number: int)
 
 def _long_lines(blocks: Blocks, word: str, search: Search) -> JsonLines:
     """Its columns are the keys of the first records, and any others that are asked for."""
-    name, lines = blocks.content.name, blocks.sample(0)[:1000]
+    name, lines = blocks.content.name, blocks.sample(0, 1000)
     items = [(number, _record(name, word, line, number)) for number, line in enumerate(lines, 1)]
     late = [key for key in search.wanted if f'"{key}":'.encode(errors="replace") in blocks.content.head]
     if (sample := next(_records(lambda: items, word, late), None)) is None:

@@ -6,6 +6,7 @@ import codecs
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import IO, Any
 
 from leastline.core.problems import InputError
@@ -52,8 +53,10 @@ class Blocks:
                 file.detach()
 
     def _blocks(self, file: IO[Any], can_seek: bool) -> Iterator[bytes]:
-        block = b"".join(_as_bytes(self._rest_of_line(file)) for _ in range(OPENING_LINES))
-        length = FIRST_BLOCK
+        opening = bytearray()
+        for _ in range(OPENING_LINES):
+            opening += _as_bytes(self._rest_of_line(file)) if len(opening) < LONGEST_LINE else b""
+        block, length = bytes(opening), FIRST_BLOCK
         while block:
             yield block
             if can_seek:
@@ -83,9 +86,9 @@ class Blocks:
         """Cells or lines that hold no line feed."""
         return decode(b"\n".join(cells), self.encoding).split("\n") if cells else []
 
-    def sample(self, skip: int) -> list[str]:
+    def sample(self, skip: int, most: int) -> list[str]:
         with self.open(skip) as (blocks, _):
-            return self.lines(next(blocks, b"") + next(blocks, b""))
+            return self.lines(b"".join(islice(io.BytesIO(b"".join(islice(blocks, 2))), most)))
 
 
 def _as_bytes(text: str | bytes) -> bytes:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import Any
 
 from leastline.core.resources import policy
 from leastline.inputs.files.layout.columns import Row, Search
+from leastline.inputs.files.layout.detection import SAMPLES
 from leastline.inputs.files.layout.sheet import CHUNK_ROWS, Extraction, Sheet
 from leastline.inputs.files.layout.splitting import Dialect
 from leastline.inputs.files.layout.text import find_in_text, sampled
@@ -31,8 +33,8 @@ class LongText(Sheet):
         is_simple = dialect.by_words or (dialect.split is None and dialect.separator.isascii())
         self.scanned_by = dialect.separator if is_simple else None
 
-    def scannable(self, block: bytes) -> bytes:
-        """A block as the scanner should see it, line for line."""
+    def scannable(self, block: bytes) -> Any:
+        """A block as the scanner should see it, byte for byte."""
         return block
 
     def placed(self, index: int) -> int:
@@ -82,5 +84,6 @@ class LongText(Sheet):
 
 
 def long_text(blocks: Blocks, search: Search, skip: int) -> LongText:
-    finding = find_in_text(blocks.content.name, blocks.sample(skip), search, may_turn=False)
+    lines = blocks.sample(skip, SAMPLES[-1][0] + 1)
+    finding = find_in_text(blocks.content.name, lines, search, may_turn=False)
     return LongText(blocks, sampled(finding, skip), finding.dialect)

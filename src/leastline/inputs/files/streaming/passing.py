@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from leastline.core.column import Column
+from leastline.core.decimals import Decimals
 from leastline.core.packing import concatenated, packed
 from leastline.core.records import record
 from leastline.core.resources import thread_count
@@ -32,6 +33,7 @@ LINES_BEFORE = 2
 # So many odd lines in a block suggest that the plan is out of date.
 MANY_ODD = 200
 MOST_WORKERS = 4
+WORKING_BYTES = 30 << 20
 
 
 @record
@@ -84,9 +86,10 @@ class Pass:
 
     def _parts(self, progress: Progress) -> Iterator[DataRows]:
         workers = min(thread_count(), MOST_WORKERS)
+        _ask_for_large_pages()
         with (
             self.sheet.blocks.open(self.first - 1) as (blocks, share),
-            ThreadPoolExecutor(workers) as self.pool,
+            ThreadPoolExecutor(workers, initializer=_ask_for_large_pages) as self.pool,
         ):
             while not self.sifter.ended:
                 self.ahead += map(_Ahead, islice(blocks, workers + 2 - len(self.ahead)))
@@ -149,7 +152,7 @@ class Pass:
             scan = self._scans()
         following = self._odd_lines(self._scan_at(1), 0, is_next=True) if len(self.ahead) > 1 else None
         self.ahead.popleft()
-        count = next(iter(scan.columns.values())).size if scan.columns else len(_starts(block, scan)) - 1
+        count = len(scan.starts) - 1
         tail = LAST_LINES if following is None else LINES_BEFORE * bool((following[:1] < LINES_BEFORE).any())
         whole = DataRows(
             range(self.first, self.first + count),
@@ -206,8 +209,7 @@ class Pass:
             passed.append(stretch := slice(self.at, int(odd[place]) if place < len(odd) else count))
             summed = sifter.tally.fitted if sifter.shapes.labels else ()
             figures = {
-                index: _figures(scan.columns[index].values[stretch], scan.columns[index].gaps, stretch)
-                for index in summed
+                index: _figures(scan.columns[index].part(stretch.start, stretch.stop)) for index in summed
             }
             kept += sifter.pass_over(figures, stretch.stop - stretch.start)
             self.at = stretch.stop
@@ -245,24 +247,27 @@ class Pass:
             self.run.convention(index, [cells[index] for cells in rows if shapes.of(cells) == DATA])
 
 
-def _starts(block: bytes, scan: Scan) -> Any:
-    if scan.starts is None:
-        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1
-        vars(scan)["starts"] = np.concatenate([[0], ends[: len(ends) - block.endswith(b"\n")], [len(block)]])
-    return scan.starts
+def _ask_for_large_pages() -> None:
+    """numpy asks for them under a large array, and where the allocator keeps that memory, later ones have them too."""
+    np.empty(WORKING_BYTES, np.uint8)
 
 
 def _cut(block: bytes, scan: Scan, lines: Any) -> list[bytes]:
     """Some lines of a block, without their line feeds."""
     if not len(lines):
         return []
-    starts, lines = _starts(block, scan), np.asarray(lines)
+    starts, lines = scan.starts, np.asarray(lines)
     bounds = zip(starts[lines].tolist(), starts[lines + 1].tolist(), strict=True)
     return [block[start:end].removesuffix(b"\n") for start, end in bounds]
 
 
-def _figures(values: Any, gaps: Any, stretch: slice) -> Figures:
-    values = values if gaps is None else values[~gaps[stretch]]
+def _figures(column: Column) -> Figures:
+    if isinstance(column, Decimals) and column.shares_power and (extremes := column.extremes()):
+        count = column.size - (0 if column.gaps is None else int(np.count_nonzero(column.gaps)))
+        return Figures(
+            count, float(np.einsum("i->", column.digits, dtype=float)) * 10.0**column.power, *extremes
+        )
+    values: Any = column.values if column.gaps is None else column.values[~column.gaps]
     if not values.size:
         return Figures()
     return Figures(values.size, float(values.sum(dtype=float)), float(values.min()), float(values.max()))

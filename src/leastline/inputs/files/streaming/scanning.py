@@ -47,7 +47,7 @@ class Scannable(Protocol):
     scanned_by: str | None
     usual_mark: str
 
-    def scannable(self, block: bytes) -> bytes: ...
+    def scannable(self, block: bytes) -> Any: ...
 
     def placed(self, index: int) -> int: ...
 
@@ -130,8 +130,7 @@ class ScanPlan:
 
     def read(self, block: bytes) -> Scan:
         sheet, texts = self.sheet, self.sheet.blocks.texts
-        seen = sheet.scannable(block)
-        found = self.scanner.scan(seen)
+        found = self.scanner.scan(sheet.scannable(block))
         columns, unread = {}, [self._differs(found, place, cell) for place, cell in self.fixed.items()]
         for index, convention in self.conventions.items():
             place = sheet.placed(index)
@@ -140,7 +139,7 @@ class ScanPlan:
             elif convention.is_time:
                 column, missed = spellings.times(found, place, convention, self.ticks[index], texts)
             else:
-                column, missed = spellings.dressed_numbers(found, seen, place, convention, texts)
+                column, missed = spellings.dressed_numbers(found, place, convention, texts)
             unread += [missed] if index in self.spelt else []
             if index in self.unseen:
                 # Only its first values can tell whether a column holds numbers or dates such as 20240131.
@@ -160,7 +159,7 @@ class ScanPlan:
         odd = np.union1d(found.odd, np.flatnonzero(np.logical_or.reduce(unread))) if unread else found.odd
         blank = _spacing_lines(found, columns)
         odd = np.setdiff1d(odd, blank, assume_unique=True) if len(blank) else odd
-        return Scan(found.starts if seen is block else None, odd, blank, columns, labels)
+        return Scan(found.starts, odd, blank, columns, labels)
 
     def _coded(self, found: Scanned, place: int, is_screened: bool) -> DistinctCells:
         starts, ends = found.spans[place]
@@ -183,7 +182,7 @@ class ScanPlan:
     @staticmethod
     def _differs(found: Scanned, place: int, expected: bytes) -> Any:
         codes, cells = found.distinct(place)
-        return np.array([cell != expected for cell in cells])[codes]
+        return np.array([cell != expected for cell in cells]).take(codes)
 
 
 def _spacing_lines(found: Scanned, columns: dict[int, Column]) -> Any:
@@ -211,7 +210,7 @@ def telling_cells(sheet: Scannable, index: int) -> Iterator[list[str]]:
     with sheet.blocks.open(sheet.first_line - 1) as (blocks, _):
         for block in blocks:
             found = scanner.scan(block)
-            lines = spellings.telling_lines(found, block, index, sheet.layout.kinds[index] == TIME)
+            lines = spellings.telling_lines(found, index, sheet.layout.kinds[index] == TIME)
             texts = sheet.blocks.lines(
                 b"".join(block[found.starts[at] : found.starts[at + 1]] for at in lines)
             )

@@ -18,8 +18,9 @@ import numpy as np
 
 from leastline.core.column import Column
 from leastline.core.decimals import GREATEST_WORD, apart, together
+from leastline.core.kernel.clocks import without_clocks
 from leastline.core.kernel.scanner import Scanned, Scanner
-from leastline.core.kernel.spans import distinct_cells
+from leastline.core.kernel.spans import distinct_cells, joined_cells
 from leastline.core.resources import require
 from leastline.core.times import NANOSECONDS_A_DAY, NANOSECONDS_A_SECOND
 from leastline.inputs.files.cells.conventions import BadCell, Convention
@@ -27,6 +28,7 @@ from leastline.inputs.files.cells.times import PIVOT
 
 Texts = Callable[[list[bytes]], list[str]]
 ONES = bytes.maketrans(b"023456789", b"1" * 9)
+ONES_AND_ZEROS = bytes.maketrans(b"23456789", b"1" * 8)
 NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789\n"))
 # Dates are read once each if there are no more in a block than this, or than a tenth of its lines.
 FEW_DATES = 2000
@@ -44,6 +46,7 @@ DATES = ("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d %b %Y", "%d-%b-%Y")
 ORDERED = {"day": ("%d.%m.%Y", "%d/%m/%Y", "%d-%m-%Y"), "month": ("%m/%d/%Y", "%m-%d-%Y", "%m.%d.%Y")}
 MICROSECONDS_IN_YEAR_1000 = -970 * 365 * 86400 * 10**6
 UNREAD = Decimal("NaN")
+READ, GAP, UNREADABLE = range(3)
 
 
 def _read(convention: Convention, text: str) -> Any:
@@ -53,11 +56,13 @@ def _read(convention: Convention, text: str) -> Any:
         return UNREAD
 
 
-def dressed_numbers(
-    found: Scanned, block: bytes, place: int, convention: Convention, texts: Texts
-) -> tuple[Column, Any]:
+def _translated(block: Any, table: bytes) -> Any:
+    return np.frombuffer(block.tobytes().translate(table), np.uint8)
+
+
+def dressed_numbers(found: Scanned, place: int, convention: Convention, texts: Texts) -> tuple[Column, Any]:
     """A cell is its digits, with the sign and the power of ten that its pattern gives them."""
-    codes, patterns = distinct_cells(np.frombuffer(block.translate(ONES), np.uint8), *found.spans[place])
+    codes, patterns = distinct_cells(_translated(found.block, ONES), *found.spans[place])
     rules = np.array([_rule(convention, pattern) for pattern in texts(patterns)], np.int64)
     power, negative, least, is_gap = (rule[codes] for rule in rules.T)
     digits = Scanner(",", 1, {0: ""}).scan(found.cells(place).translate(None, NOT_DIGITS)).columns[0]
@@ -84,27 +89,43 @@ def _rule(convention: Convention, pattern: str) -> tuple[int, bool, int, bool]:
 def times(found: Scanned, place: int, convention: Convention, tick: int, texts: Texts) -> tuple[Column, Any]:
     """Counts of `tick` nanoseconds."""
     tick = tick if convention.is_ticked else 1
-    starts, ends = (each.copy() for each in found.spans[place])
-    counts, unread = np.zeros(found.lines, np.int64), np.ones(found.lines, bool)
-    glance = distinct_cells(found.block, starts[: 2 * FEW_DATES], ends[: 2 * FEW_DATES])[1]
+    block, (starts, ends), clocks = found.block, found.spans[place], None
+    # A time that the user named as a gap is known by all its digits.
+    if convention.is_ticked and tick <= NANOSECONDS_A_SECOND and ":" not in "".join(convention.missing):
+        block, clocks = without_clocks(block, starts, ends)
+    parsed = unread = None
+    glance = distinct_cells(block, starts[: 2 * FEW_DATES], ends[: 2 * FEW_DATES])[1]
     if len(glance) > FEW_DATES and tick <= NANOSECONDS_A_SECOND:
-        counts, unread = _parsed_by_polars(found.cells(place), convention, tick)
-        ends[~unread] = starts[~unread]
-    codes, cells = distinct_cells(found.block, starts, ends)
+        parsed, unread = _parsed_by_polars(joined_cells(block, starts, ends), convention, tick)
+        ends = np.where(unread, ends, starts)
+    codes, cells = distinct_cells(block, starts, ends)
     count, state = np.array([_count(convention, text, tick) for text in texts(cells)], np.int64).T
-    state = np.where(unread, state[codes], 0)
-    gaps = state == 1
-    column = Column(np.where(unread, count[codes], counts), gaps if gaps.any() else None)
+    counts, states = (
+        count.take(codes),
+        state.astype(np.int8).take(codes) if state.any() else np.zeros(len(codes), np.int8),
+    )
+    if unread is not None:
+        counts, states = np.where(unread, counts, parsed), states * unread
+    if clocks is not None:
+        ticks = clocks // tick
+        counts += ticks
+        states[ticks * tick != clocks] = UNREADABLE
+    column = Column(counts, gaps if (gaps := states == GAP).any() else None)
     timed = replace(column, tick=Fraction(tick, NANOSECONDS_A_SECOND), elapsed=convention.elapsed)
-    return timed if convention.is_ticked else column, state == 2
+    return timed if convention.is_ticked else column, states == UNREADABLE
 
 
 def _count(convention: Convention, text: str, tick: int) -> tuple[int, int]:
-    """A time in ticks, and 0 if it was read, 1 for a gap, or 2."""
+    """A time in ticks, with room left for its clock, and how the cell fared."""
     value = _instant(convention)(text)
-    if value is None or value is UNREAD or value % tick or abs(value) // tick > GREATEST_WORD:
-        return 0, 1 if value is None else 2
-    return value // tick, 0
+    if (
+        value is None
+        or value is UNREAD
+        or value % tick
+        or abs(value) // tick > GREATEST_WORD - NANOSECONDS_A_DAY
+    ):
+        return 0, GAP if value is None else UNREADABLE
+    return value // tick, READ
 
 
 @lru_cache(maxsize=8)
@@ -138,6 +159,7 @@ def _parsed_by_polars(cells: bytes, convention: Convention, tick: int) -> tuple[
             unread = (counts < (MICROSECONDS_IN_YEAR_1000 if unit > 1 else 1 - GREATEST_WORD)) | (
                 counts % (tick // unit) > 0
             )
+            unread |= counts > GREATEST_WORD - NANOSECONDS_A_DAY
             if "%y" in form:  # polars and the rules part the centuries at different years.
                 unread |= counts >= (PIVOT + 30) * 365 * NANOSECONDS_A_DAY // unit
             if unit > 1 and "%.f" in form:
@@ -157,14 +179,13 @@ def _forms(example: str, convention: Convention) -> list[str]:
     return [date + clock for date in dates for clock in CLOCKS]
 
 
-def telling_lines(found: Scanned, block: bytes, place: int, is_time: bool) -> list[int]:
+def telling_lines(found: Scanned, place: int, is_time: bool) -> list[int]:
     """The first and last line of each day, or of each pattern of marks. They say all that a column's cells can."""
     starts, ends = found.spans[place]
     if is_time:
         codes = distinct_cells(found.block, starts, np.minimum(ends, starts + len("31/12/2024")))[0]
     else:
-        patterns = block.translate(bytes.maketrans(b"23456789", b"1" * 8))
-        codes = distinct_cells(np.frombuffer(patterns, np.uint8), starts, ends)[0]
+        codes = distinct_cells(_translated(found.block, ONES_AND_ZEROS), starts, ends)[0]
     lines = np.arange(found.lines)
     first, last = np.zeros((2, codes.max(initial=0) + 1), np.int64)
     first[codes[::-1]], last[codes] = lines[::-1], lines
