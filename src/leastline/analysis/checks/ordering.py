@@ -49,7 +49,8 @@ class Ranking:
             totals = [self.totals(values) for values in columns]
             for size in sorted(set(self.sizes[wanted].tolist())):
                 chosen = np.flatnonzero(wanted & (self.sizes == size))
-                yield chosen, np.array([each[chosen, :size] for each in totals])
+                rows = slice(None) if len(chosen) == len(wanted) else chosen
+                yield chosen, np.array([each[rows, :size] for each in totals])
 
 
 class Orders:

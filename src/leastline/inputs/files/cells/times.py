@@ -211,9 +211,12 @@ def _spelled(text: str) -> tuple[int | None, str]:
     return _day(_year(year), month, int(day)) if len(numbers) == 2 and len(year) in (2, 4) else None, ""
 
 
-@lru_cache(maxsize=256)
 def month_number(word: str) -> int | None:
-    word = word.lower().removesuffix(".")
+    return _month_named(word.lower().removesuffix(".")) if word[:1].isalpha() else None
+
+
+@lru_cache(maxsize=256)
+def _month_named(word: str) -> int | None:
     months = [number for number, names in enumerate(MONTHS, 1) if f" {word}" in f" {names}"]
     return months[0] if len(word) >= 3 and len(months) == 1 and " " not in word else None
 

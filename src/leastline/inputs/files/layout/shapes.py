@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from leastline.inputs.files.cells.conventions import is_year, period_of
 from leastline.inputs.files.cells.kinds import GAP, NUMBER, TEXT, TIME, VALUES, is_comment, is_gap, kind
@@ -175,9 +175,9 @@ def is_note(cells: list[str]) -> bool:
 
 def _has_periods(index: int, sample: list[list[str]]) -> bool:
     values = [cell for cells in sample if kind(cell := cell_at(cells, index)) in VALUES]
-    return bool(values) and 10 * sum(
-        bool(period_of(cell)) or spans_two_years(cell) for cell in values
-    ) > 9 * len(values)
+    others = (cell for cell in values if not (period_of(cell) or spans_two_years(cell)))
+    # Fewer than a tenth may be anything else, and the search ends at one too many.
+    return bool(values) and next(islice(others, (len(values) - 1) // 10, None), None) is None
 
 
 def column_numbering(cells: list[str], below: list[list[str]], kinds: Sequence[str]) -> bool | None:
