@@ -6,7 +6,7 @@ import gzip
 import io
 import json
 import random
-from dataclasses import replace
+import re
 from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
@@ -15,16 +15,17 @@ import pytest
 from files.reading_help import opened, rows_of, seconds
 
 from leastline import InputError
-from leastline.core.kernel.clocks import without_clocks
 from leastline.core.kernel.scanner import Scanner
 from leastline.core.resources import kernels
+from leastline.inputs.files.cells.conventions import Convention
 from leastline.inputs.files.cells.kinds import GAP_MARKS, GAP_WORDS
-from leastline.inputs.files.cells.times import MONTHS, moment
+from leastline.inputs.files.cells.times import MONTHS
 from leastline.inputs.files.layout import text as held_text
 from leastline.inputs.files.layout.headers import SMALL_WORDS, UNITS
 from leastline.inputs.files.layout.sifting import Sifter
 from leastline.inputs.files.layout.totals import ROLES
-from leastline.inputs.files.streaming import blocks
+from leastline.inputs.files.streaming import blocks, dates
+from leastline.inputs.files.streaming.spellings import read_or_not
 from leastline.inputs.names import find_column
 
 DATES = ["%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%m/%d/%y", "%d %b %Y", "%B %d, %Y", "%Y%m%d"]
@@ -230,41 +231,74 @@ def test_many_distinct_times_read_as_they_do_one_by_one(form):
     assert len(plain[0]) == 7000
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_cell_is_worth_as_much_without_its_clock(seed):
-    rng = random.Random(seed)
-    days = ["2024-02-28 ", "2024-02-28T", "28/02/2024 ", "Feb 28, 2024 at "]
-    days += ["2024:02:28 ", "28/Feb/2024:", "20240228 "]
-    days += ["", "", "-", "- ", "− ", "3 days ", "3.", "-1 day, "]
-    ends = ["", "", "", "Z", " UTC", "+05:30", " -0800", " 2024"]
-    ends += [" PM", "am", "\u202fPM", " p.m.", " pst", "*", ":", "1"]
+DAYS = [
+    "2024-{m}-{d}",
+    "{d}/{m}/2024",
+    "{m}.{d}.{d}",
+    "févr. {d}, 2024",
+    "2024:{m}:{d}",
+    "{d}/Feb/1900",
+    "2024{m}{d}",
+]
+CLOCKS = ["", " {H}:{M}", "T{H}:{M}:{M}", " {H}:{M}:{M}.{f}", ":{H}{M}", "{H}{M}{M}", " {H}", " {H}:{M}.{f}"]
+ZONES = ["", "", "", "Z", "+{H}:{M}", " -{H}{M}", " PM", "am", "\u202fPM", " pst", "*"]
 
-    def cell():
-        hour, minute, second = (
-            f"{rng.choice([0, 12, rng.randrange(top)]):0{rng.choice([2, 2, 2, 1])}}" for top in (26, 62, 62)
-        )
-        fraction = rng.choice(["", "", ".", ".5", ",25", ".000000001", ".1234567891"])
-        seconds = rng.choice(["", f":{second}", f":{second}"])
-        return f"{rng.choice(days)}{hour}:{minute}{seconds}{fraction}{rng.choice(ends)}"
 
-    cells = [cell() for _ in range(5000)]
+@pytest.mark.parametrize("seed", range(60))
+def test_times_read_in_parts_are_those_read_whole(seed):
+    rng, elapsed = random.Random(seed), seed % 4 == 0
+    forms = [
+        (rng.choice(["", "-", "{d} days"]) if elapsed else rng.choice(DAYS))
+        + rng.choice(CLOCKS)
+        + rng.choice(ZONES)
+        for _ in range(12)
+    ]
+
+    def digits(field):
+        if field[1] == "f":
+            return "".join(rng.choices("0123456789", k=rng.choice([1, 3, 9, 10])))
+        value = rng.choice([1, 12, *rng.choices(range({"m": 14, "d": 33, "H": 26, "M": 62}[field[1]]), k=6)])
+        return f"{value:0{rng.choice([2] * 9 + [1])}}"
+
+    cells = [re.sub(r"\{(.)\}", digits, rng.choice(forms)).replace("- ", "-").strip() for _ in range(1500)]
+    convention = Convention(
+        is_time=True,
+        elapsed=elapsed,
+        in_minutes=seed % 8 == 0,
+        order=rng.choice([None, "day", "month", "year"]),
+        missing=frozenset(cell.casefold() for cell in rng.sample(cells, seed % 3 * 50)),
+    )
+    tick = rng.choice([1, 10**9])
     with kernels(True):
-        found = Scanner(";", 1, {}, (), [0]).scan("\n".join(cells).encode())
-        block, clocks = without_clocks(found.block, *found.spans[0])
-    for cell, rest, clock in zip(cells, block.tobytes().decode().split("\n"), clocks.tolist(), strict=True):
-        whole, part = moment(cell), moment(rest)
-        moved = part and replace(
-            part, instants=tuple(each if each is None else each + clock for each in part.instants)
+        found = Scanner(";", 2, {}, (), [1]).scan("".join(f"a;{cell}\n" for cell in cells).encode())
+        column, unread = dates.times(
+            found, 1, convention, tick, lambda some: [each.decode() for each in some]
         )
-        assert whole == moved, (cell, rest)
-    assert sum(bool(clock and moment(cell)) for cell, clock in zip(cells, clocks, strict=True)) > 300
+    expected = [read_or_not(convention, cell) for cell in cells]
+    for cell, count, is_unread, value in zip(cells, column.numbers(), unread, expected, strict=True):
+        assert is_unread or (count and count * tick) == value, cell
+    readable = [type(value) is int and not value % tick and abs(value) < 2**62 for value in expected]
+    assert sum(readable & ~unread) >= 0.7 * sum(readable)
 
 
-def test_a_time_named_as_a_gap_is_not_confused_with_its_day(scanning):
-    text = "x,y\n" + "2024-01-01 00:00:00,1\n2024-01-01 10:30:01,2\n" * 1000
-    with scanning() as passed:
-        rows = outcome(text, "x", "y", missing="2024-01-01 00:00:00")[0]
-    assert [row[1] for row in rows] == [None, seconds("2024-01-01 10:30:01")] * 1000 and sum(passed) > 1000
+@pytest.mark.parametrize("form", ["%Y-%m-%d %H:%M:%S.%f", "%d %b %Y %I:%M %p", "%Y%m%d%H%M%S", "%d/%m/%y"])
+def test_few_of_many_times_are_read_by_the_rules(form, monkeypatch):
+    stamps = [datetime(2020, 1, 1) + timedelta(seconds=9001 * n, microseconds=n) for n in range(20_000)]
+    read, asked = Convention.read, []
+    monkeypatch.setattr(Convention, "read", lambda self, text: asked.append(text) or read(self, text))
+    with kernels(True):
+        assert (
+            len(outcome("x,y\n" + "".join(f"{stamp:{form}},1\n" for stamp in stamps), "x", "y")[0]) == 20_000
+        )
+    assert len(asked) < len(stamps) / (4 if "%p" in form else 10)
+
+
+def test_a_time_named_as_a_gap_is_not_confused_with_its_neighbours(scanning):
+    stamps = [f"2024-01-{n % 28 + 1:02} 00:00:00" for n in range(2000)]
+    for gap in stamps[:2]:
+        with scanning():
+            rows = outcome("x,y\n" + "".join(f"{stamp},1\n" for stamp in stamps), "x", "y", missing=gap)[0]
+        assert [row[1] for row in rows] == [None if stamp == gap else seconds(stamp) for stamp in stamps]
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -131,34 +131,40 @@ def cells_with(block: Array, starts: Array, ends: Array, words: Iterable[bytes])
     if is_worth(starts.size, find_words, reads, (found,)):
         call(find_words, reads, (found,))
     else:
-        cells = map(bytes.lower, _cut(block, starts, ends))
+        cells = map(bytes.lower, cut(block, starts, ends))
         found[:] = [cell.startswith(lowered) or cell.endswith(lowered) for cell in cells]
     return np.flatnonzero(found)
 
 
-def _cut(block: Array, starts: Array, ends: Array) -> list[bytes]:
+def cut(block: Array, starts: Array, ends: Array) -> list[bytes]:
     text = block.data
     return [text[start:end].tobytes() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-def distinct_cells(block: Array, starts: Array, ends: Array) -> tuple[Array, list[bytes]]:
+def numbered_cells(block: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """A code for each cell, in order of first sight, and where each code is first seen."""
     codes, firsts = np.empty(starts.size, np.intp), np.empty(starts.size, np.intp)
-    if is_worth(
-        CELL_COST * starts.size, number_cells, (block, starts, ends, 0), (codes, firsts, zeros(0, np.int64))
+    bits, count, table = FIRST_BITS, -1, zeros(0, np.int64)
+    if not is_worth(
+        CELL_COST * starts.size, number_cells, (block, starts, ends, bits), (codes, firsts, table)
     ):
-        bits, count = FIRST_BITS, -1
-        while count < 0:
-            table = zeros(int(ENTRY) << bits, np.int64)
-            count, bits = call(number_cells, (block, starts, ends, bits), (codes, firsts, table)), bits + 2
-        return codes, _cut(block, starts[firsts[:count]], ends[firsts[:count]])
-    known: dict[bytes, int] = {}
-    codes[:] = [known.setdefault(cell, len(known)) for cell in _cut(block, starts, ends)]
-    return codes, list(known)
+        known: dict[bytes, int] = {}
+        codes[:] = [known.setdefault(cell, len(known)) for cell in cut(block, starts, ends)]
+        return codes, np.unique(codes, return_index=True)[1]
+    while count < 0:
+        table = zeros(int(ENTRY) << bits, np.int64)
+        count, bits = call(number_cells, (block, starts, ends, bits), (codes, firsts, table)), bits + 2
+    return codes, firsts[:count]
+
+
+def distinct_cells(block: Array, starts: Array, ends: Array) -> tuple[Array, list[bytes]]:
+    codes, firsts = numbered_cells(block, starts, ends)
+    return codes, cut(block, starts[firsts], ends[firsts])
 
 
 def joined_cells(block: Array, starts: Array, ends: Array) -> bytes:
     joined = np.empty(int(ends.sum() - starts.sum()) + starts.size, np.uint8)
     if not is_worth(CELL_COST * starts.size, join_cells, (block, starts, ends), (joined,)):
-        return b"\n".join([*_cut(block, starts, ends), b""])
+        return b"\n".join([*cut(block, starts, ends), b""])
     call(join_cells, (block, starts, ends), (joined,))
     return joined.tobytes()

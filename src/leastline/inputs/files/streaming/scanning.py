@@ -20,7 +20,7 @@ from leastline.inputs.files.layout.shapes import cell_at
 from leastline.inputs.files.layout.sheet import Extraction
 from leastline.inputs.files.layout.splitting import Dialect
 from leastline.inputs.files.layout.totals import ROLES
-from leastline.inputs.files.streaming import spellings
+from leastline.inputs.files.streaming import dates, spellings
 from leastline.inputs.files.streaming.blocks import Blocks
 
 # A label that `role_of` knows, or that starts a comment, is this short, or starts or ends with an alarm.
@@ -137,7 +137,7 @@ class ScanPlan:
             if index not in self.spelt:
                 column = found.columns[place]
             elif convention.is_time:
-                column, missed = spellings.times(found, place, convention, self.ticks[index], texts)
+                column, missed = dates.times(found, place, convention, self.ticks[index], texts)
             else:
                 column, missed = spellings.dressed_numbers(found, place, convention, texts)
             unread += [missed] if index in self.spelt else []
