@@ -50,7 +50,9 @@ def check(runs: Iterable[Runs], shapes: Array, units: Units, errors: str) -> Che
     )
     for each in runs:
         blocks = _Blocks(each, shapes, units)
-        map_in_threads(partial(blocks.judge, errors, checks), list(blocks))
+        work, jobs = partial(blocks.judge, errors, checks), list(blocks)
+        # Over small blocks, threads would only wait for each other to let go of Python.
+        list(map(work, jobs) if 4 * each.rows.size < BLOCK_VALUES * len(jobs) else map_in_threads(work, jobs))
     return checks
 
 

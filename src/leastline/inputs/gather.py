@@ -10,6 +10,7 @@ from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from leastline.core.column import Column
+from leastline.core.decimals import Decimals
 from leastline.core.plain import is_gap
 from leastline.core.problems import BadValue, InputError
 from leastline.core.resources import map_in_threads
@@ -36,8 +37,9 @@ def present(batch: Batch) -> Any:
     """Which rows have no gap, and no weight or count of zero."""
     kept: Any = True
     for column in filter(None, (batch.x, batch.y, batch.columns.get("sigma"))):
-        values = doubles(replace(column, tick=None))
-        kept = kept & (values == values)
+        # Decimals have no NaN, and their digits spare making their doubles.
+        values = column.digits if isinstance(column, Decimals) else doubles(replace(column, tick=None))
+        kept = kept & (values == values if column.gaps is None else (values == values) > column.gaps)
     for column in filter(None, (batch.weights, batch.freq)):
         kept = kept & (abs(doubles(column)) > 0)
     return kept

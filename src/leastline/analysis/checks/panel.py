@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -62,14 +63,18 @@ def ratio(top: Array, bottom: Array) -> Array:
 
 def unlikely_share(df: Array, chance: float) -> Array:
     """The share of a sum of squares that one more term, leaving `df`, explains with only this chance."""
+    whole = np.asarray(df, np.int64)
+    if whole.size == 1:
+        return np.full(whole.shape, _unlikely_share(whole.item(), chance))
+    distinct, places = np.unique(whole, return_inverse=True)
+    return np.array([_unlikely_share(each, chance) for each in distinct.tolist()])[places]
 
-    def share(df: int) -> float:
-        # A threshold needs few digits, and each exact one would show in a command's time.
-        critical = student.critical if df < 30 else student.from_normal
-        return math.inf if df < 1 else 1 / (1 + df / critical(chance, df) ** 2)
 
-    distinct, places = np.unique(np.asarray(df, np.int64), return_inverse=True)
-    return np.array([share(each) for each in distinct.tolist()])[places]
+@lru_cache(maxsize=4096)
+def _unlikely_share(df: int, chance: float) -> float:
+    # A threshold needs few digits, and each exact one would show in a command's time.
+    critical = student.critical if df < 30 else student.from_normal
+    return math.inf if df < 1 else 1 / (1 + df / critical(chance, df) ** 2)
 
 
 def f_score(share: Array, terms: Array, df: Array) -> Array:
