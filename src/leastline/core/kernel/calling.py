@@ -125,7 +125,8 @@ def _start(script: str) -> None:
             stdin=nowhere,
             stdout=nowhere,
             stderr=nowhere,
-            start_new_session=True,
+            # Out of reach of Ctrl-C. In a session of its own, Linux would not let it give way to this one.
+            process_group=0,
         )
         threading.Thread(target=child.wait, daemon=True).start()
 
