@@ -1,13 +1,18 @@
 """Groups, windows and series against the exact single fit, on data chosen to break plain sums."""
 
+import io
 import math
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
+import polars as pl
+import pyarrow as pa
 import pytest
 
 import leastline as ll
 from leastline.analysis.many import STATISTICS
+from leastline.core.kernel import calling
 from leastline.core.line import Line
 from leastline.core.rounding import root
 
@@ -162,6 +167,52 @@ def test_windows_of_time_within_groups(kind, path):
         )
         check(fits, row, *cut(columns, inside), least=3)
     assert fits.n[77] == 0 and np.isnan(fits.slope[77])
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_python_gives_the_bits_of_the_compiled_loops(kind, compiled, monkeypatch):
+    """A first run on a machine does not wait for the compiler, and must not differ from the next."""
+    x, y, w = awkward(kind, 700)
+    if x.dtype.kind == "f":
+        x[650] = np.inf
+    rows = np.arange(700)
+    times = np.datetime64("2020-01-01T00") + np.cumsum(rows % 5)
+    names = np.array([f"shop {n}" for n in rows % 9])
+    typed = pl.DataFrame({"x": x, "y": y, "key": rows % 3}).write_csv()
+    scaled = [
+        {"x": [Decimal(n * n).scaleb(-places) for n in range(99)], "y": y[:99], "key": rows[:99] % 2}
+        for places in (1, 4)
+    ]
+
+    def results():
+        table = {"x": x, "y": y, "key": rows % 2}
+        batches = (
+            {name: values[at : at + 300] for name, values in table.items()} for at in range(0, 700, 300)
+        )
+        each = [
+            ll.fit_groups(x, y, by=keys, weights=w)
+            for keys in (
+                rows % 2,
+                rows // 3 * 10**9,
+                names,
+                [names, rows % 2],
+                pl.Series(names),
+                pa.array(names),
+            )
+        ]
+        each += [ll.rolling(x, y, window, weights=w, min_pairs=2) for window in (4, 300)]
+        each += [
+            ll.rolling(x, y, "2d", on=times, by=rows % 2),
+            ll.fit_groups("x", "y", by="key", data=batches),
+        ]
+        each += [ll.fit_groups("x", "y", by="key", data=data) for data in (io.StringIO(typed), iter(scaled))]
+        return [repr(getattr(fits, name).tolist()) for fits in each for name in STATISTICS]
+
+    expected = results()
+    monkeypatch.setattr(calling, "_entries", {})
+    monkeypatch.setattr(calling, "is_worth", lambda *_: False)
+    assert results() == expected
+    assert not [loop for loop, _ in calling._entries if "bulk" in loop.__module__]
 
 
 def test_small_inputs_have_the_bits_of_the_single_fit():

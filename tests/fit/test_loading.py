@@ -111,6 +111,20 @@ print(ll.fit(x := np.arange(1e5), 2 * x).slope, is_compiled_for(1), "numba" in s
     assert run(script, LEASTLINE_CACHE=tmp_path) == ["[]", "2.0", "True", "False"]
 
 
+def test_first_groups_and_windows_do_not_wait_for_the_compiler(tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "x,y,k\n" + "".join(f"{n},{3 * n},{n % 7}\n" for n in range(30_000))
+    )
+    script = f"""
+import sys, leastline as ll
+from leastline.core.kernel import calling
+calling._start = lambda script: None
+groups, windows = ll.fit_groups("x", "y", by="k", data={str(path)!r}), ll.rolling("x", "y", 9, data={str(path)!r})
+print(round(groups.slope[0], 9), round(windows.slope[-1], 9), "numba" in sys.modules)
+"""
+    assert run(script, LEASTLINE_CACHE=tmp_path / "kept") == ["3.0", "3.0", "False"]
+
+
 @needs_fork
 def test_after_fork():
     script = """

@@ -100,7 +100,7 @@ def by_code(codes: Array, small: bool) -> tuple[Array | None, Array]:
     if small:
         return np.argsort(codes, kind="stable"), sizes[sizes > 0]
     order = np.empty(len(codes), np.int64)
-    call(place_rows, (codes,), (np.cumsum(sizes) - sizes, order))
+    call(place_rows, (codes,), (np.cumsum(sizes) - sizes, order), len(codes))
     return order, sizes[sizes > 0]
 
 
@@ -163,7 +163,7 @@ def _starts_in_time(times: Column | None, span: Window, firsts: Array, sizes: Ar
         trail(numbers, span.ticks(numbers, times.tick), firsts.tolist(), stops.tolist(), starts)
     else:
         values = np.require(times.values, np.int64, ["C", "A"])
-        call(trail, (values, span.ticks(values, times.tick), firsts, stops), (starts,))
+        call(trail, (values, span.ticks(values, times.tick), firsts, stops), (starts,), len(starts))
     return starts
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from leastline.bulk.kernel.keys import agree, number, pack_texts
+from leastline.bulk.kernel.keys import HASH_COST, agree, number, pack_texts
 from leastline.bulk.shapes import Array
 from leastline.core.kernel.calling import call
 from leastline.core.problems import InputError
@@ -236,7 +236,9 @@ def _from_short_texts(keys: Any, offset_kind: str) -> Coded | None:
         _, offsets, text = chunk.buffers()
         ends = np.frombuffer(offsets, offset_kind, len(chunk) + 1, chunk.offset * int(offset_kind[1]))
         given = np.require(ends, None, "A"), np.frombuffer(text or b"", np.uint8)
-        if not call(pack_texts, given, (words[start : (start := start + len(chunk))],)):
+        if not call(
+            pack_texts, given, (words[start : (start := start + len(chunk))],), 4 * HASH_COST * len(chunk)
+        ):
             return None
     codes, firsts = number(words.view("V16").reshape(-1))
     return Coded(codes, [np.asarray(keys.take(firsts), object)])

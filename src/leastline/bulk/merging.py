@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from leastline.bulk.kernel.merging import merge_shapes, read_lines
+from leastline.bulk.kernel.merging import ADD_COST, MERGE_COST, merge_shapes, read_lines
 from leastline.bulk.shapes import FIELDS, Array, Lines, N, Scales
 from leastline.core.kernel.calling import call
 from leastline.core.packing import common_step
@@ -31,7 +31,12 @@ def merged_shapes(
         merged[first : first + step] = 0
         for shapes, slots, scales in parts:
             factors = (float(Fraction(own) / least) for own, least in zip(scales, common, strict=True))
-            call(merge_shapes, (shapes, slots, first, *factors), (merged[first : first + step],))
+            call(
+                merge_shapes,
+                (shapes, slots, first, *factors),
+                (merged[first : first + step],),
+                MERGE_COST * slots.size,
+            )
 
     map_in_threads(merge, range(0, size, step))
     return merged, common
@@ -39,10 +44,12 @@ def merged_shapes(
 
 def lines_from(shapes: Array, least: int = 2) -> Lines:
     n, lines, step = np.empty(len(shapes), np.int64), np.empty((3, len(shapes))), _share(len(shapes))
-    map_in_threads(
-        lambda first: call(read_lines, (shapes[first : first + step], least, first), (n, lines)),
-        range(0, len(shapes), step),
-    )
+
+    def read(first: int) -> None:
+        some = shapes[first : first + step]
+        call(read_lines, (some, least, first), (n, lines), ADD_COST * len(some))
+
+    map_in_threads(read, range(0, len(shapes), step))
     return Lines(n, lines[0], lines[1], lines[2], lambda: shapes)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from leastline.bulk import exact
 from leastline.bulk.arranging import Arrangement
 from leastline.bulk.columns import fits_words, is_rounded, lows_of, words, words_of
-from leastline.bulk.kernel.merging import read_lines
+from leastline.bulk.kernel.merging import ADD_COST, MERGE_COST, read_lines
 from leastline.bulk.kernel.windows import room_to_slide, slide, slide_carefully
 from leastline.bulk.shapes import DROPPED, FIELDS, Array, Lines, Scales
 from leastline.bulk.spans import Window
@@ -96,16 +96,22 @@ class _Slider:
 
         def work(chunk: slice, rows: Batch, place: tuple[Any, ...]) -> Any:
             written = n[chunk], *lines[:, chunk], *room_to_slide(self._room(rows))
-            if is_rounded(rows) or not call(slide, (*words_of(rows), *place, self.least), written):
+            cost = 3 * ADD_COST * rows.size
+            if is_rounded(rows) or not call(slide, (*words_of(rows), *place, self.least), written, cost):
                 shapes = self._carefully(rows, place, np.empty((chunk.stop - chunk.start, FIELDS)))
-                call(read_lines, (shapes, self.least, chunk.start), (n, lines))
+                call(read_lines, (shapes, self.least, chunk.start), (n, lines), ADD_COST * len(shapes))
             return _checksum(rows)
 
         return n, lines, np.array(self._each(work), np.int64)
 
     def _carefully(self, rows: Batch, place: tuple[Any, ...], shapes: Array) -> Array:
         tails = np.zeros((self._room(rows) + 1, FIELDS))
-        call(slide_carefully, (*words_of(rows), lows_of(rows), *place), (shapes, tails))
+        call(
+            slide_carefully,
+            (*words_of(rows), lows_of(rows), *place),
+            (shapes, tails),
+            3 * MERGE_COST * rows.size,
+        )
         return shapes
 
     def _room(self, rows: Batch) -> int:

@@ -128,13 +128,13 @@ def negative_weight(position: int, value: object) -> BadValue:
 
 
 def require_unchanged(before: Any, after: Any) -> None:
-    """A second pass must give the first one's result: equal sums, or arrays of the very same bits."""
-    is_array = hasattr(before, "dtype")
-    if not (
-        before.shape == after.shape and (before.view("i8") == after.view("i8")).all()
-        if is_array
-        else before == after
-    ):
+    """A second pass must give the first one's result: equal sums, or equal arrays in which any NaN will do."""
+    if not hasattr(before, "dtype"):
+        is_same = before == after
+    elif is_same := before.shape == after.shape:
+        differs = before != after
+        is_same = all((each[differs] != each[differs]).all() for each in (before, after))
+    if not is_same:
         raise InputError(
             "The data has changed since it was fitted. Fit it again, or fit a copy.", code="data-changed"
         )

@@ -9,7 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from leastline.bulk.columns import is_rounded, lows_of, words, words_of
-from leastline.bulk.kernel.merging import absorb, counts, merge_rows, point, weight_at
+from leastline.bulk.kernel.merging import ADD_COST, MERGE_COST, absorb, counts, merge_rows, point, weight_at
 from leastline.bulk.kernel.summing import are_ordinary, shape_of, terms
 from leastline.bulk.kernel.vectors import add_into
 from leastline.bulk.shapes import DROPPED, FIELDS, PIECE_ROWS, Array, is_coarse, is_rough
@@ -140,11 +140,17 @@ def _sum_into(shapes: Array, rows: Batch, codes: Array, first: int, precise: boo
 
     starts = range(0, rows.size, CHUNK_ROWS)
     for start, (part, own) in zip(starts, map(chunk, starts), strict=True):
-        call(add_rows, (*words_of(part), own, first, start == starts[-1]), (pieces, x0, y0, shapes))
+        reads, cost = (*words_of(part), own, first, start == starts[-1]), ADD_COST * part.size
+        call(add_rows, reads, (pieces, x0, y0, shapes), cost + MERGE_COST * min(len(shapes), part.size))
     if not (precise or is_rounded(rows)):
         return
     rough = is_rough(shapes) | is_coarse(shapes) if is_rounded(rows) else is_rough(shapes)
     if rough.any():
         shapes[rough] = 0
         for part, own in map(chunk, starts):
-            call(merge_rows, (*words_of(part), lows_of(part), own - first, rough), (shapes,))
+            call(
+                merge_rows,
+                (*words_of(part), lows_of(part), own - first, rough),
+                (shapes,),
+                MERGE_COST * part.size,
+            )

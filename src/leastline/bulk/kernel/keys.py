@@ -17,6 +17,8 @@ HALF = np.uint64(32)
 ALL_BITS = np.uint64((1 << 64) - 1)
 FIRST_BITS, CACHED_BITS = 12, 13
 ROWS_AHEAD = 32
+# The microseconds that Python takes over a word of a key.
+HASH_COST = 4
 
 
 @inner
@@ -101,7 +103,9 @@ def number(keys: Array) -> tuple[Array, Array]:
     bits, row, count = FIRST_BITS, 0, 0
     while True:
         hashes = zeros((1 << bits, table.shape[1] + 1), np.uint64)
-        count = call(number_rows, (table, bits, row, count), (codes, firsts, hashes))
+        count = call(
+            number_rows, (table, bits, row, count), (codes, firsts, hashes), HASH_COST * (table.size - row)
+        )
         if 3 * count < len(hashes):
             return codes, firsts[:count].copy()
         bits, row = bits + 1, int(firsts[count - 1]) + 1
@@ -141,7 +145,9 @@ def count_unlike(values: Array, codes: Array, expected: Array) -> int:
 
 def agree(values: Array, codes: Array, firsts: Array) -> bool:
     """Whether rows with one code all have one value."""
-    return not call(count_unlike, (np.require(values, None, ["C", "A"]), codes, values[firsts]))
+    return not call(
+        count_unlike, (np.require(values, None, ["C", "A"]), codes, values[firsts]), (), len(codes)
+    )
 
 
 def place_rows(codes: Array, places: Array, order: Array) -> None:

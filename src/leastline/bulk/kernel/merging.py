@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
+
 from leastline.bulk.columns import GAP
 from leastline.bulk.shapes import DROPPED, FIELDS, RISE, RUN, SCATTER, WEIGHT, X_LOW, Y_LOW, Array, N, X, Y
 from leastline.core import formulas, splitting
@@ -18,6 +20,8 @@ LEAST_SQUARE, MOST_SQUARE = 1e-280, 1e280
 # Under this a spread has lost digits among the subnormals, and no line is better than a wrong one.
 LEAST_SPREAD = 1e-290
 LOW_BITS = (1 << 11) - 1
+# The microseconds that Python takes to add a row to plain sums, and to merge two shapes.
+ADD_COST, MERGE_COST = 5, 15
 
 for _formula in (formulas.centred, formulas.slope, formulas.intercept, formulas.r2, formulas.sse):
     inner(_formula)
@@ -58,7 +62,8 @@ def length(a: float, b: float) -> float:
     square = a * a + b * b
     if LEAST_SQUARE < square < MOST_SQUARE or (a == 0 and b == 0):
         return math.sqrt(square)
-    return math.hypot(a, b)
+    # Python's own hypot rounds differently from the one that is compiled.
+    return float(np.hypot(a, b))
 
 
 @inner

@@ -38,5 +38,9 @@ def _add_into(_: Any, totals: Any, start: Any, values: Any) -> Any:
     return types.none(totals, types.int64, values), emit
 
 
+def _plainly_add_into(totals: Any, start: int, values: tuple[float, ...]) -> None:
+    totals[start : start + len(values)] += values
+
+
 add_in_any_order: Callable[[float, float], float] = intrinsic(_add_in_any_order)
-add_into: Callable[[Any, int, tuple[float, ...]], None] = intrinsic(_add_into)
+add_into: Callable[[Any, int, tuple[float, ...]], None] = intrinsic(_add_into, _plainly_add_into)

@@ -41,11 +41,19 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_unlock)
 
 
-def call(loop: Loop, reads: tuple[Any, ...], writes: tuple[Any, ...] = ()) -> int:
-    """The arguments are `reads` and then `writes`."""
+def call(loop: Loop, reads: tuple[Any, ...], writes: tuple[Any, ...] = (), cost: float | None = None) -> int:
+    """The arguments are `reads` and then `writes`.
+
+    A loop that gives the same bits when Python runs it has a `cost`, in microseconds. It is run so for as long
+    as that is quicker than loading it, or than waiting for the compiler.
+    """
     kinds = kinds_of(reads, writes)
     values = [value.item() if isinstance(value, np.generic) else value for value in (*reads, *writes)]
-    result = (_entries.get((loop, kinds)) or entry(loop, kinds))(*values)
+    loaded = _entries.get((loop, kinds))
+    if not (loaded or cost is None or is_worth(cost, loop, reads, writes)):
+        with np.errstate(all="ignore"):
+            return int(loop(*values) or 0)
+    result = (loaded or entry(loop, kinds))(*values)
     if result == FAILED:
         raise RuntimeError(f"{loop.__name__} raised an exception")
     return result

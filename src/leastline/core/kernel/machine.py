@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any
 
 from leastline.core.kernel.marking import intrinsic
+from leastline.core.rounding import nearest
 
 WORD_BITS = 64
 
@@ -15,6 +18,11 @@ def _fma(_: Any, a: Any, b: Any, c: Any) -> Any:
     from numba import types
 
     return types.float64(*[types.float64] * 3), lambda context, builder, signature, args: builder.fma(*args)
+
+
+def _plain_fma(a: float, b: float, c: float) -> float:
+    is_finite = all(map(math.isfinite, (a, b, c)))
+    return nearest(Fraction(a) * Fraction(b) + Fraction(c)) if is_finite else a * b + c
 
 
 def _reinterpret(source: str, target: str) -> Any:
@@ -117,7 +125,7 @@ def _prefetch(_: Any, values: Any, index: Any) -> Any:
     return types.none(values, types.int64), emit
 
 
-fma: Callable[[float, float, float], float] = intrinsic(_fma)
+fma: Callable[[float, float, float], float] = intrinsic(_fma, _plain_fma)
 bits: Callable[[float], int] = _reinterpret("float64", "int64")
 from_bits: Callable[[int], float] = _reinterpret("int64", "float64")
 word_at: Callable[[int], int] = intrinsic(_word_at)
@@ -125,4 +133,4 @@ array_at: Callable[[int, tuple[int, ...], Any], Any] = intrinsic(_array_at)
 lesser: Callable[[float, float], float] = _extreme("llvm.minnum")
 greater: Callable[[float, float], float] = _extreme("llvm.maxnum")
 add_product: Callable[[Any, int, tuple[int, ...]], None] = intrinsic(_add_product)
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch, lambda values, index: None)

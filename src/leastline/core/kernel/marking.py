@@ -24,12 +24,17 @@ def called(function: Function) -> Function:
     return function
 
 
-def intrinsic(definer: Callable[..., Any]) -> Any:
-    """As numba's: `definer` takes a context and the arguments' types, and gives a signature and an emitter."""
+def intrinsic(definer: Callable[..., Any], plain: Callable[..., Any] | None = None) -> Any:
+    """As numba's: `definer` takes a context and the arguments' types, and gives a signature and an emitter.
+
+    `plain` does the same when Python runs the loop.
+    """
 
     @wraps(definer)
-    def operation(*_: Any) -> Any:
-        raise TypeError(f"{definer.__name__} exists only in compiled code")
+    def operation(*values: Any) -> Any:
+        if plain is None:
+            raise TypeError(f"{definer.__name__} exists only in compiled code")
+        return plain(*values)
 
     UNTOLD.append((operation, "intrinsic"))
     return operation
