@@ -58,6 +58,8 @@ with gzip.open(path, "wb", compresslevel=1) if shape == "gzip" else open(path, "
             table = table.select(place.alias("id"), *others[:9], "x", *others[9:], "y")
         elif shape in ("quoted", "--by"):
             table = table.select(site + ", Leeds" * (shape == "quoted"), "x", "y")
+        elif shape == "around zero":
+            table = table.with_columns(x=(pl.col("x") - 50) / 10, y=(pl.col("y") - 100) / 10)
         elif shape == "gaps":
             table = table.with_columns(pl.when(pl.Series(random.random(len(x)) > 0.1)).then(c) for c in "xy")
         elif shape == "dates as x":
@@ -69,13 +71,25 @@ with gzip.open(path, "wb", compresslevel=1) if shape == "gzip" else open(path, "
             continue
         text = table.write_csv(
             include_header=not start,
-            float_precision=None if shape == "17 digits" else 6,
+            float_precision=None if shape in ("17 digits", "around zero") else 6,
             null_value="NA",
             quote_style="always" if shape == "quoted" else "necessary",
         )
         file.write(text.encode())
 """
-SHAPES = ("17 digits", "wide", "quoted", "gaps", "dates as x", "times as x", "--by", "gzip", "JSON Lines")
+SHAPES = (
+    "17 digits",
+    "around zero",
+    "wide",
+    "quoted",
+    "gaps",
+    "dates as x",
+    "times as x",
+    "--by",
+    "gzip",
+    "JSON Lines",
+)
+MIDDLING = 100_000
 # An installed package has its bytecode ready, so a checkout must be allowed to keep its own.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
@@ -133,7 +147,7 @@ def compare(folder: Path, rows: int, shape: str, repeats: int, clock: str) -> No
 def main(words: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=50_000_000, help="rows of the largest file")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--shapes", nargs="*", default=["plain", *SHAPES], choices=["plain", *SHAPES])
     parser.add_argument(
         "--clock", default="seconds", choices=["seconds", "cpu"], help="cpu is steadier under load"
@@ -152,7 +166,7 @@ def main(words: list[str] | None = None) -> None:
         for shape in arguments.shapes:
             warm_up(Path(name), shape)
             most = min(arguments.rows, 2_000_000 if shape == "wide" else 10_000_000)
-            for rows in sizes if shape == "plain" else [most]:
+            for rows in sizes if shape == "plain" else sorted({min(MIDDLING, most), most}):
                 repeats = arguments.repeats * (3 if rows <= 1_000_000 else 1)
                 compare(Path(name), rows, shape, repeats, arguments.clock)
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 
-from leastline.core.decimals import GREATEST_WORD
 from leastline.core.kernel.cells import LF, STRIDE, cells_before, find_cells
 from leastline.core.kernel.digits import Array
 from leastline.core.kernel.lanes import byte_at, copy_bytes
@@ -15,18 +12,17 @@ from leastline.core.kernel.numerals import (
     BATCH,
     EXPONENT,
     EXTENT,
-    MOST_DIGITS,
     TABLE,
     ZERO,
     Numbers,
     convert,
     is_listed,
     lay_out,
-    signed,
     trimmed,
     u64,
     without_exponent,
 )
+from leastline.core.kernel.settling import settle_block, settle_chunk
 
 # A line that starts with one of these may be a comment.
 COMMENTS = np.isin(np.arange(256), list(b"#/%!`@"))
@@ -35,14 +31,6 @@ MARGIN = 2 * STRIDE
 A_ZERO = STRIDE
 # A chunk stays in the first-level cache, unless it must grow to hold a few lines.
 CHUNK, FEW_LINES, LONGEST_LINE = 1 << 13, 8, 1 << 17
-TENS = 10 ** np.arange(MOST_DIGITS, dtype=np.uint64)
-# The most that can be multiplied by each, and by any higher power.
-LIMITS = np.append(u64(GREATEST_WORD) // TENS, u64(0))
-NO_POWER = -(1 << 15)
-# In place of a shared power, for a column that has none.
-MIXED = 1
-# What is settled for each column: its power, its number of gaps, and the power that all its chunks have.
-POWER, GAPS, AGREED = range(3)
 
 # A chunk's text, the `ends` and `feeds` of `find_cells`, and how many cells end by each feed. The last two
 # start with an entry for "line −1".
@@ -142,35 +130,6 @@ def _read_spans(chunk: Chunk, place: int, offset: int, odd: Array, starts: Array
         starts[line], ends[line] = start + offset, end + offset
 
 
-@called
-def _settle(odd: Array, numbers: Numbers, shared: Any) -> tuple[int, int]:
-    """Make gaps of the odd lines, and give the rest one power, `shared` or lower, if int64 then holds them.
-
-    Return that power, and the number of gaps.
-    """
-    digits, powers, negative, gaps = numbers
-    highest: Any = NO_POWER
-    missing, largest = 0, u64(0)
-    for line in range(odd.size):
-        gap = gaps[line] | odd[line]
-        value, power = u64(0) if gap else digits[line], np.int64(powers[line])
-        digits[line], powers[line], gaps[line] = value, power if value else 0, gap
-        shared, highest = min(shared, power if value else 0), max(highest, power if value else NO_POWER)
-        missing, largest = missing + gap, max(largest, signed(value, negative[line]))
-    if highest <= shared:
-        return shared if largest <= LIMITS[0] else MIXED, missing
-    overflows = 0
-    for line in range(odd.size if largest > LIMITS[u64(min(highest - shared, MOST_DIGITS))] else 0):
-        limit = LIMITS[u64(min(powers[line] - shared, MOST_DIGITS))]
-        overflows += signed(digits[line], negative[line]) > limit
-    if overflows:
-        return MIXED, missing
-    for line in range(odd.size):
-        digits[line] *= TENS[u64(min(powers[line] - shared, MOST_DIGITS - 1))]
-        powers[line] = shared
-    return shared, missing
-
-
 def scan_lines(
     block: Array, separator: int, width: int, places: Array, marks: Array, gap_words: Array,
     text: Array, found: Array, strides: Array, table: Array, starts: Array, odd: Array,
@@ -215,11 +174,8 @@ def scan_lines(
                     batch = odd[row : min(row + BATCH, last)]
                     _read_numbers(chunk, row - first, places[i], marks[i], gap_words, batch, table, numbers)
             for i in range(marks.size):
-                # While they are still in the cache. Only if the chunks disagree is the block gone over again.
                 numbers = digits[i][first:], powers[i][first:], negative[i][first:], gaps[i][first:]
-                power, missing = _settle(these, numbers, min(settled[i, POWER], 0))
-                settled[i, AGREED] = power if not first or power == settled[i, AGREED] else MIXED
-                settled[i, POWER], settled[i, GAPS] = power, settled[i, GAPS] + missing
+                settle_chunk(these, numbers, first == 0, settled[i])
             for i in range(len(spans)):
                 _read_spans(
                     chunk, places[marks.size + i], offset, these, spans[i, 0][first:], spans[i, 1][first:]
@@ -228,9 +184,5 @@ def scan_lines(
     if first <= odd.size:
         starts[first] = block.size
         for i in range(marks.size):
-            if settled[i, AGREED] != settled[i, POWER] or settled[i, POWER] == MIXED:
-                numbers = digits[i], powers[i], negative[i], gaps[i]
-                settled[i, POWER], settled[i, GAPS] = _settle(odd[:first], numbers, 0)
-            for line in range(first if settled[i, POWER] == MIXED else 0):
-                digits[i, line] = signed(digits[i, line], negative[i, line])
+            settle_block(odd[:first], (digits[i], powers[i], negative[i], gaps[i]), settled[i])
     return first

@@ -29,6 +29,7 @@ MARGIN = 1 + 2.0**-40
 GRID = 2.0**-44
 # numpy does this many rows in the microsecond by which plain work is reckoned.
 ROWS_A_MICROSECOND = 30
+STRIP = 512
 
 
 def _two_doubles(value: Fraction) -> tuple[float, float]:
@@ -67,11 +68,16 @@ def _product(digits: Any, ten: Any, ten_low: Any) -> tuple[Any, Any, Any]:
 
 
 def multiply(digits: Array, power: Array, negative: Array, tens: Array, high: Array, low: Array) -> None:
-    for row in range(digits.size):
-        place = np.uint64(min(max(power[row] + REACH + 1, 0), 2 * REACH + 2))
-        near, rest, certain = _product(digits[row], tens[0, place], tens[1, place])
-        sign = 1.0 - 2.0 * negative[row]
-        high[row], low[row] = sign * near if certain else math.nan, sign * rest
+    for start in range(0, digits.size, STRIP):
+        sizes, signs, near, rest = digits[start : start + STRIP], negative[start:], high[start:], low[start:]
+        # The powers are looked up first, since the arithmetic can then be done for several rows at once.
+        for row in range(sizes.size):
+            place = np.uint64(min(max(power[np.uint64(start + row)] + REACH + 1, 0), 2 * REACH + 2))
+            near[row], rest[row] = tens[0, place], tens[1, place]
+        for row in range(sizes.size):
+            value, left, certain = _product(sizes[row], near[row], rest[row])
+            sign = 1.0 - 2.0 * signs[row]
+            near[row], rest[row] = sign * value if certain else math.nan, sign * left
 
 
 def nearest_doubles(digits: Array, power: Array, negative: Array) -> tuple[Array, Array]:

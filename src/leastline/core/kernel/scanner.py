@@ -15,8 +15,9 @@ from leastline.core.decimals import Decimals, scaled
 from leastline.core.kernel.calling import aligned_words, call, is_worth
 from leastline.core.kernel.cells import LF, STRIDE
 from leastline.core.kernel.digits import Array
-from leastline.core.kernel.lines import LONGEST_LINE, MARGIN, MIXED, scan_lines
+from leastline.core.kernel.lines import LONGEST_LINE, MARGIN, scan_lines
 from leastline.core.kernel.numerals import BATCH, TABLE, WORD_BYTES
+from leastline.core.kernel.settling import MIXED
 from leastline.core.kernel.spans import cells_with, distinct_cells, joined_cells
 from leastline.core.records import record
 

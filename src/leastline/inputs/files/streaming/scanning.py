@@ -182,7 +182,8 @@ class ScanPlan:
     @staticmethod
     def _differs(found: Scanned, place: int, expected: bytes) -> Any:
         codes, cells = found.distinct(place)
-        return np.array([cell != expected for cell in cells]).take(codes)
+        differs = np.array([cell != expected for cell in cells])
+        return differs.take(codes) if differs.any() else np.zeros(len(codes), bool)
 
 
 def _spacing_lines(found: Scanned, columns: dict[int, Column]) -> Any:
