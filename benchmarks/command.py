@@ -131,6 +131,9 @@ def compare(folder: Path, rows: int, shape: str, repeats: int, clock: str) -> No
     """One row of a table. The commands take turns, so that all meet the same noise, and the best time counts."""
     path = folder / ("table.csv.gz" if shape == "gzip" else "table.csv")
     subprocess.run([sys.executable, "-c", WRITER, str(path), str(rows), shape], check=True)
+    # The system would otherwise be writing it to disk, on one of the cores, during the first runs.
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
     each = commands(path, shape)
     rounds = [{name: run(command) for name, command in each.items()} for _ in range(repeats)]
     best = {name: min(getattr(done[name], clock) for done in rounds) for name in each}
