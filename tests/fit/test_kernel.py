@@ -39,6 +39,8 @@ SHAPES = {
     "gaps": lambda rng, n: sprinkled(rng, rng.standard_normal(n), np.nan),
     "long gap": lambda rng, n: np.where(np.arange(n) < 2200, np.nan, -rng.random(n)),
     "small integers": lambda rng, n: rng.integers(-1000, 1000, n),
+    "the ends of int32": lambda rng, n: rng.choice([-(2**31), 2**31 - 1], n),
+    "integers that outgrow int32": lambda rng, n: rng.integers(0, 2**31, n) + 2**31 * (np.arange(n) == 3000),
     "integers near 2**53": lambda rng, n: 2**53 + rng.integers(-9, 1, n) + 2 * (np.arange(n) > 3000),
     "any int64": lambda rng, n: np.r_[-(2**63), 2**63 - 1, rng.integers(-(2**63), 2**63, n - 2)],
     "uint64": lambda rng, n: rng.integers(0, 2**64, n, np.uint64),

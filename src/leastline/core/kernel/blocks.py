@@ -21,6 +21,7 @@ from leastline.core.kernel.machine import array_at
 from leastline.core.kernel.marking import inner
 from leastline.core.kernel.screening import (
     DOUBLES,
+    INTEGERS,
     LEAST_WORD,
     MAGNITUDE,
     NOTHING_SEEN,
@@ -32,6 +33,7 @@ from leastline.core.kernel.screening import (
     scan,
     to_doubles,
 )
+from leastline.core.kernel.small import add_small_integers
 
 # The room starts with the results: the digits in each sum, how many of them lie below the point, the least
 # and greatest x as x holds them, and then the sums. The rest is for the working.
@@ -69,7 +71,7 @@ def sum_columns(x: Array, y: Array, weighted: Weighted, x_kind: int, y_kind: int
     digits = array_at(room[DIGITS_AT:].ctypes.data, (SUMS, DIGITS), np.int64)
     parts, bins = array_at(room[PARTS_AT:].ctypes.data, (6, BLOCK), np.int64), room[BINS_AT:]
     spare = array_at(room[SPARE_AT:].ctypes.data, (3, BLOCK), np.float64)
-    binned = False
+    binned, are_small = False, weighted is None and x_kind == INTEGERS and y_kind == INTEGERS
     used, low, high = 0, MAGNITUDE, LEAST_WORD
     seen, scanned = (NOTHING_SEEN, NOTHING_SEEN, NOTHING_SEEN), False
     # Three factors use up the span sooner, and a shorter block spans less.
@@ -77,6 +79,11 @@ def sum_columns(x: Array, y: Array, weighted: Weighted, x_kind: int, y_kind: int
     for start in range(0, x.size, step):
         stop = min(start + step, x.size)
         block, kinds, kept = (x[start:stop], y[start:stop], w[start:stop]), (x_kind, y_kind), stop - start
+        if are_small:
+            are_small, least, most = add_small_integers(digits, block[0], block[1])
+            if are_small:
+                used, low, high = used + kept, min(low, least), max(high, most)
+                continue
         if not scanned:
             seen = scan_doubles(block, kinds, weighted)
         blank = kinds != (DOUBLES, DOUBLES) or largest(seen) == np.inf

@@ -15,6 +15,8 @@ from leastline.inputs.files.layout.text import lines_of
 
 # Blocks grow from the first size to the second. Even the first is longer than any cell.
 FIRST_BLOCK, BLOCK = MB // 2, 4 * MB
+# What is made of a block takes memory for each line, so short lines have shorter blocks.
+BLOCK_LINES = 1 << 18
 # The first block has this many lines, which are enough to show how each column is written.
 OPENING_LINES = 400
 LONGEST_LINE = SMALL
@@ -57,6 +59,7 @@ class Blocks:
         for _ in range(OPENING_LINES):
             opening += _as_bytes(self._rest_of_line(file)) if len(opening) < LONGEST_LINE else b""
         block, length = bytes(opening), FIRST_BLOCK
+        longest = min(BLOCK, max(FIRST_BLOCK, len(block) * BLOCK_LINES // OPENING_LINES))
         while block:
             yield block
             if can_seek:
@@ -68,7 +71,7 @@ class Blocks:
                 block = file.read(length + len(rest))
             else:
                 block = _as_bytes(file.read(length) + self._rest_of_line(file))
-            length = min(2 * length, BLOCK)
+            length = min(2 * length, longest)
 
     def _rest_of_line(self, file: IO[Any]) -> Any:
         line = file.readline(LONGEST_LINE)

@@ -33,6 +33,8 @@ LINES_BEFORE = 2
 # So many odd lines in a block suggest that the plan is out of date.
 MANY_ODD = 200
 MOST_WORKERS = 4
+# Two blocks are in hand at a time, and two more keep the workers busy meanwhile.
+SPARE_BLOCKS = 4
 WORKING_BYTES = 30 << 20
 
 
@@ -92,7 +94,7 @@ class Pass:
             ThreadPoolExecutor(workers, initializer=_ask_for_large_pages) as self.pool,
         ):
             while not self.sifter.ended:
-                self.ahead += map(_Ahead, islice(blocks, workers + 2 - len(self.ahead)))
+                self.ahead += map(_Ahead, islice(blocks, workers + SPARE_BLOCKS - len(self.ahead)))
                 if not self.ahead:
                     break
                 yield from self._scanned_block() if self.sifter.started else self._plain_block()
