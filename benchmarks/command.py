@@ -140,9 +140,9 @@ def compare(folder: Path, rows: int, shape: str, repeats: int, clock: str) -> No
     for name, done in rounds[0].items():
         if not math.isclose(done.slope, rounds[0]["leastline"].slope, rel_tol=1e-6, abs_tol=1e-9):
             raise RuntimeError(f"{name} gave another slope for {shape}")
-    cells = [shape, f"{rows:,}", f"{best['leastline']:.2f}", f"{rounds[-1]['leastline'].megabytes:.0f}"]
+    cells = [shape, f"{rows:,}", f"{best['leastline']:.3f}", f"{rounds[-1]['leastline'].megabytes:.0f}"]
     for name in ("polars", "DuckDB"):
-        cells += [f"{best[name]:.2f}", f"{best[name] / best['leastline']:.2f}×"] if name in best else ["", ""]
+        cells += [f"{best[name]:.3f}", f"{best[name] / best['leastline']:.2f}×"] if name in best else ["", ""]
     print(f"| {' | '.join(cells)} |", flush=True)
     path.unlink()
 
