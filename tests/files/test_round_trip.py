@@ -14,7 +14,7 @@ from fractions import Fraction
 import pytest
 from files.reading_help import opened, rows_of, seconds
 
-from leastline import InputError
+from leastline import InputError, fit
 from leastline.core.kernel.scanner import Scanner
 from leastline.core.resources import kernels
 from leastline.inputs.files.cells.conventions import Convention
@@ -334,6 +334,13 @@ def test_a_column_that_starts_late_is_judged_by_its_first_values(scanning):
     text = "x,y\n" + "1,\n" * 900 + "".join(f"{n},202401{n % 28 + 1:02}\n" for n in range(900))
     with scanning():
         assert outcome(text, "x", "y")[0][1000][2] == seconds("2024-01-17")
+
+
+@pytest.mark.parametrize("rows", [3000, 5000, 15_000])
+def test_a_third_column_that_starts_late_is_still_a_choice(rows):
+    lines = (f"{n},{n % 7},{n if n > rows - 50 else ''}\n" for n in range(rows))
+    with pytest.raises(InputError, match="Say which columns"):
+        fit(data=io.StringIO("a,b,c\n" + "".join(lines)))
 
 
 def test_subtotals_are_proved_from_rows_that_went_by_in_bulk(scanning):

@@ -58,13 +58,18 @@ class Sheet:
             sheet.above = [row for row in rows[: layout.start - bool(layout.header)] if any(row[1])]
         return sheet
 
+    def rows_in_sight(self) -> list[Row]:
+        """All the rows, or as many of the first as are cheap to split."""
+        return self.held
+
     def usable(self) -> list[str]:
         names, kinds = self.layout.names, self.layout.kinds
         # A column may be empty for as far as the layout was looked at.
+        rows = self.rows_in_sight() if GAP in kinds else []
         usable = [
             index
             for index, each in enumerate(kinds)
-            if (column_kind(map(kind, self.cells_in(index, self.held))) if each == GAP else each) in VALUES
+            if (column_kind(map(kind, self.cells_in(index, rows))) if each == GAP else each) in VALUES
         ]
         has_index = self.layout.header and names[0] in ("column 1", "Unnamed: 0") and usable[:1] == [0]
         first = self.sample(0)

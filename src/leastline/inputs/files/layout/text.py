@@ -11,7 +11,8 @@ from leastline.inputs.files.layout.columns import MOST_COLUMNS, Row, Search
 from leastline.inputs.files.layout.detection import Candidate, detect
 from leastline.inputs.files.layout.sheet import Sheet
 
-HELD_LINES = 6000
+# Fewer lines than this are read row by row in the time that the scanner takes to load.
+HELD_LINES = 3500
 
 
 def is_held(content: Content) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from leastline.core.resources import policy
 from leastline.inputs.files.layout.columns import Row, Search
 from leastline.inputs.files.layout.detection import SAMPLES
 from leastline.inputs.files.layout.sheet import CHUNK_ROWS, Extraction, Sheet
@@ -16,8 +15,7 @@ from leastline.inputs.files.streaming.blocks import Blocks
 from leastline.inputs.request import Progress
 from leastline.inputs.source import Batch
 
-# Fewer lines than this are read row by row in the time that the scanner takes to load.
-FEWEST_SCANNED = 7_000
+CELLS_IN_SIGHT = 60_000
 
 
 class LongText(Sheet):
@@ -45,13 +43,16 @@ class LongText(Sheet):
         """How many cells the scanner finds in a plain line of `width`, and those that never vary."""
         return width, dict.fromkeys(range(len(self.layout.names), width), b"")
 
+    def rows_in_sight(self) -> list[Row]:
+        most = max(CELLS_IN_SIGHT // len(self.layout.names), len(self.held))
+        return list(islice(self._rows(lambda _: None), most))
+
     def _is_scanned(self) -> bool:
-        lines = self.blocks.content.estimated_lines()
-        if self.scanned_by is None or (lines < FEWEST_SCANNED and not policy.kernels):
+        if self.scanned_by is None:
             return False
         from leastline.core.kernel.scanner import Scanner
 
-        return Scanner(self.scanned_by, 1, {0: ""}).is_worth(lines)
+        return Scanner(self.scanned_by, 1, {0: ""}).is_worth(self.blocks.content.estimated_lines())
 
     def _rows(self, progress: Progress) -> Iterator[Row]:
         with self.blocks.open(self.first_line - 1) as (blocks, share):
