@@ -1,6 +1,7 @@
 """Keys of every ordinary kind give the same groups, in sorted order, with the keyless rows last."""
 
 import datetime as dt
+from collections import Counter
 from decimal import Decimal
 
 import duckdb
@@ -190,3 +191,17 @@ def test_groups_by_the_million():
     for place in np.flatnonzero(counts > 3)[[0, 150_000, -1]]:
         one = ll.fit(x[keys == distinct[place]], y[keys == distinct[place]])
         assert (fits.slope[place], fits.slope_se[place]) == pytest.approx((one.slope, one.slope_se))
+
+
+@pytest.mark.parametrize("longest", [3, 9, 30])
+def test_many_texts_sort_as_python_sorts_them(longest):
+    random = np.random.default_rng(longest)
+    letters = ["\0", " ", "a", "b", "Z", "é", "\ud800", "\uffff", "😀"]
+    names = [
+        "".join(letters[at] for at in random.integers(0, len(letters), length))
+        for length in random.integers(0, longest + 1, 30_000)
+    ]
+    names += [f"site {number}" for number in range(15_000)]
+    fits = ll.fit_groups(*random.normal(size=(2, len(names))), by=names)
+    assert fits.keys.tolist() == sorted(set(names))
+    assert dict(zip(fits.keys, fits.n, strict=True)) == Counter(names)

@@ -23,6 +23,7 @@ from leastline.inputs.memory.values import MISSING_TYPES
 # Up to this many keys, sorting them is quicker than loading the kernel that hashes them.
 SORTED_KEYS = 100_000
 DENSE_SLOTS = 1024
+FEWEST_PACKED, MOST_WORDS = 10_000, 6
 NEVER_NAN = {str, int, bool, type(None)}
 STRETCH = 1 << 17
 
@@ -266,6 +267,8 @@ def _ranks(labels: Array, order: list[Any] | None) -> Array:
         return np.cumsum(seen, out=seen)[slots]
     if labels.dtype != object and order is None:
         return np.unique(labels, return_inverse=True)[1]
+    if order is None and (words := _text_words(labels)):
+        return ranked(words)[0]
     values = as_objects(labels.tolist() if labels.dtype == object else list(labels)).tolist()
     values = comparable(values)
     rank = dict.fromkeys(values, 0)
@@ -277,6 +280,19 @@ def _ranks(labels: Array, order: list[Any] | None) -> Array:
         distinct.sort(key=lambda label: (type(label).__name__, str(label)))
     rank.update(zip([*distinct, None], itertools.count()))
     return np.fromiter(map(rank.__getitem__, values), np.int64, len(values))
+
+
+def _text_words(labels: Array) -> list[Array]:
+    """Many short texts as columns of integers, which sort as the texts do and far sooner. Nothing for all else."""
+    if len(labels) < FEWEST_PACKED or set(map(type, values := labels.tolist())) != {str}:
+        return []
+    texts = [value.encode("utf-8", "surrogatepass") for value in values]
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    if (width := int(lengths.max()) // 8 + 1) > MOST_WORDS:
+        return []
+    words = np.array(texts, f"S{8 * width}").view(">u8").reshape(-1, width)
+    # The padding is NULs, so only their lengths part texts that end in them.
+    return [*words.T.astype(np.uint64, order="C"), lengths]
 
 
 def concatenated(parts: Sequence[Array]) -> Array:
