@@ -12,6 +12,7 @@ import numpy as np
 from leastline.bulk.shapes import Lines
 from leastline.core.calendar import in_months, months_at, own_step
 from leastline.core.column import Column
+from leastline.core.distinct import sorted_distinct
 from leastline.core.packing import packed
 from leastline.core.problems import require_unchanged
 from leastline.core.records import record
@@ -40,14 +41,14 @@ def dates_of(batch: Batch) -> Dates | None:
         return None
     x = packed(batch.x).take(used)
     counts, tick = np.asarray(x.values), Fraction(x.tick or 1)
-    distinct = np.unique(counts[:STEP_ROWS])
+    distinct = sorted_distinct(counts[:STEP_ROWS])
     if distinct.size < 3:
         # Many groups share each date.
-        distinct = np.unique(counts[:: counts.size // STEP_ROWS + 1])
+        distinct = sorted_distinct(counts[:: counts.size // STEP_ROWS + 1])
     steps = np.sort(np.diff(distinct)).tolist()
     anchor, months = anchor_of(batch), 0
     if anchor is not None:
-        counted = np.asarray(in_months(Column(np.unique(counts), None, tick), anchor).values, np.int64)
+        counted = np.asarray(in_months(Column(sorted_distinct(counts), None, tick), anchor).values, np.int64)
         months = int(np.gcd.reduce(counted - counted[0]))
     first = Fraction(counts.min(keepdims=True).item()) * tick
     return Dates(first, Fraction(steps[(len(steps) - 1) // 2]) * tick if steps else None, anchor, months)

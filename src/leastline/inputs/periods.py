@@ -9,6 +9,7 @@ from typing import Any
 
 from leastline.core.calendar import anchor_at, in_months
 from leastline.core.column import Column
+from leastline.core.distinct import sorted_distinct
 from leastline.inputs.source import Batch
 
 GLANCED_ROWS, FEW_ROWS = 8, 1000
@@ -45,7 +46,7 @@ def _distinct_whole(months: Any, used: Any) -> list[int] | None:
     if isinstance(months, list):
         distinct = set(compress(months, used))
         return None if any(month % 1 for month in distinct) else list(distinct)
-    import numpy as np
-
     months = months[used]
-    return None if months.dtype.kind == "f" and (months % 1).any() else list(map(int, np.unique(months)))
+    return (
+        None if months.dtype.kind == "f" and (months % 1).any() else list(map(int, sorted_distinct(months)))
+    )

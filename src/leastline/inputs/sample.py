@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from leastline.core.distinct import sorted_distinct
 from leastline.inputs.source import Batch
 
 # Whole runs of neighbours are kept, so that serial correlation still shows.
@@ -70,7 +71,9 @@ def sampled_positions(size: int) -> Any:
 def is_scattered(times: Any) -> bool:
     """Whether a sample's rows are too far apart in time for a drift to show, as when they were shuffled."""
     steps = np.diff(times)
-    return bool(min((steps > 0).mean(), (steps < 0).mean()) > 0.1 and np.unique(times).size > times.size / 4)
+    return bool(
+        min((steps > 0).mean(), (steps < 0).mean()) > 0.1 and sorted_distinct(times).size > times.size / 4
+    )
 
 
 def _mix(numbers: Any) -> Any:

@@ -20,7 +20,11 @@ def strongest_cycle(seconds: Array, residuals: Array) -> tuple[str, float] | Non
     for cycle, names in CYCLES.items():
         periods, places = np.unique(periods_since_1970(seconds, cycle), return_inverse=True)
         steps = np.diff(periods)
-        if steps.size < 7 or np.median(steps) > 1 or (cycle == "quarter" and steps.size < 0.6 * seconds.size):
+        if (
+            steps.size < 7
+            or (steps > 1).mean() >= 0.5
+            or (cycle == "quarter" and steps.size < 0.6 * seconds.size)
+        ):
             continue
         # Days that drift together would make any month look special, so each period counts once.
         means, seasons = np.bincount(places, residuals) / np.bincount(places), periods % len(names)

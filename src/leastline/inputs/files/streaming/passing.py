@@ -13,6 +13,7 @@ import numpy as np
 
 from leastline.core.column import Column
 from leastline.core.decimals import Decimals
+from leastline.core.distinct import sorted_distinct
 from leastline.core.packing import concatenated, packed
 from leastline.core.records import record
 from leastline.core.resources import thread_count
@@ -202,7 +203,7 @@ class Pass:
             if known != self._learnt():
                 known, odd = self._learnt(), self._odd_lines(scan, count)
                 before = (odd[:, None] - np.arange(LINES_BEFORE + 1)).clip(0)
-                odd = np.union1d(before, tail) if len(odd) else tail
+                odd = sorted_distinct(before, tail)
                 lines = dict(zip(odd.tolist(), texts(_cut(block, scan, odd)), strict=True))
             if goes_on():
                 kept += sifter.sift(self._rows(count, line_at, goes_on))
@@ -239,7 +240,7 @@ class Pass:
         found = [labels.where(partial(is_notable, index)) for index, labels in scan.labels.items()]
         for span, _ in () if is_next else (*named[0].spans, *named[1].spans):
             found.append(np.arange(max(span.start - self.first, 0), min(span.stop - self.first, count)))
-        return np.unique(np.concatenate([scan.odd, *found])) if any(map(len, found)) else scan.odd
+        return sorted_distinct(scan.odd, *found)
 
     def _study(self, lines: list[str]) -> None:
         """Let some odd lines show what the first rows did not, such as a decimal mark or a way to write a gap."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from leastline.core.column import EXACT_IN_DOUBLE, Column
 from leastline.core.decimals import apart, together
+from leastline.core.distinct import sorted_distinct
 from leastline.core.kernel.scanner import Scanned, Scanner
 from leastline.core.kernel.spans import distinct_cells
 from leastline.core.records import record
@@ -156,7 +157,7 @@ class ScanPlan:
             index: self._coded(found, sheet.placed(index), index in self.screened)
             for index in (*self.in_full, *self.screened)
         }
-        odd = np.union1d(found.odd, np.flatnonzero(np.logical_or.reduce(unread))) if unread else found.odd
+        odd = sorted_distinct(found.odd, *map(np.flatnonzero, unread))
         blank = _spacing_lines(found, columns)
         odd = np.setdiff1d(odd, blank, assume_unique=True) if len(blank) else odd
         return Scan(found.starts, odd, blank, columns, labels)

@@ -14,6 +14,7 @@ import numpy as np
 
 from leastline.core.column import Column
 from leastline.core.decimals import GREATEST_WORD, apart, together
+from leastline.core.distinct import sorted_distinct
 from leastline.core.kernel.patterns import as_patterns
 from leastline.core.kernel.scanner import Scanned, Scanner
 from leastline.core.kernel.spans import distinct_cells, numbered_cells
@@ -70,4 +71,4 @@ def telling_lines(found: Scanned, place: int, is_time: bool) -> list[int]:
     lines = np.arange(found.lines)
     first, last = np.zeros((2, codes.max(initial=0) + 1), np.int64)
     first[codes[::-1]], last[codes] = lines[::-1], lines
-    return np.unique(np.concatenate([first, last, found.odd])).tolist()  # type: ignore[no-any-return]
+    return sorted_distinct(first, last, found.odd).tolist()  # type: ignore[no-any-return]
