@@ -8,9 +8,11 @@ import time
 import numpy as np
 import pytest
 
-from leastline.core.kernel import keeping
+import leastline as ll
+from leastline.bulk import stretches
+from leastline.core.kernel import keeping, scanner
 from leastline.core.kernel.calling import call
-from leastline.core.resources import cpu_quota
+from leastline.core.resources import cpu_quota, policy
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system has no fork")
 SCALED = """
@@ -123,6 +125,27 @@ groups, windows = ll.fit_groups("x", "y", by="k", data={str(path)!r}), ll.rollin
 print(round(groups.slope[0], 9), round(windows.slope[-1], 9), "numba" in sys.modules)
 """
     assert run(script, LEASTLINE_CACHE=tmp_path / "kept") == ["3.0", "3.0", "False"]
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda path: [ll.fit(x, y, data=path, errors="hc3").slope_se for x, y in ("xy", "yx")],
+        lambda path: ll.fit_groups("x", "y", by="k", data=path).slope.tolist(),
+        lambda path: ll.rolling("x", "y", 9, data=path).slope.tobytes(),
+    ],
+)
+def test_a_large_file_gives_the_same_bits_before_the_scanner_is_compiled(tmp_path, monkeypatch, result):
+    x, y = np.random.default_rng(1).normal(size=(2, 140_000)).round(12)
+    lines = (f"{a},{b},{n % 7},{'-' * 9}x\n" for n, (a, b) in enumerate(zip(x, y, strict=True)))
+    (path := tmp_path / "a.csv").write_text("x,y,k,note\n" + "".join(lines))
+    monkeypatch.setattr(stretches, "STRETCH_ROWS", 10_000)
+    found = []
+    for is_compiled in (False, True):
+        monkeypatch.setattr(policy, "needs_scanner", False)
+        monkeypatch.setattr(scanner, "is_worth", lambda *_, answer=is_compiled: answer)
+        found.append(result(path))
+    assert found[0] == found[1]
 
 
 @needs_fork

@@ -22,6 +22,7 @@ from leastline.bulk.spans import least_pairs, span_of
 from leastline.clusters import is_spread
 from leastline.core.column import Column
 from leastline.core.problems import InputError, Remedy
+from leastline.core.resources import policy
 from leastline.core.units import Units, doubles
 from leastline.inputs.choosing import open_table
 from leastline.inputs.memory.arrays import library
@@ -78,13 +79,19 @@ def by_group(request: Request) -> FittedMany:
     def runs_of(wanted: Array, sizes: Array) -> Iterator[runs.Runs]:
         return runs.of_groups(shaped(_timed(opened)), found.labels, wanted, sizes)
 
-    source = shaped(opened)
+    source = _evenly_read(shaped(opened))
     if not (has_rows := source.held is not None or source.about.repeatable):
         _require_rows_unneeded(request)
     found = groups.fit_groups(source, _plain_units(request), request.progress)
     labels = dict(zip(source.key_names, found.labels, strict=True))
     origin = replace(_origin("groups", request, source), labels=labels, runs=runs_of if has_rows else None)
     return _finished(found.found, origin, request)
+
+
+def _evenly_read(source: Source) -> Source:
+    """The last bits of many fits follow their batches, so a first run must cut a large file as later ones will."""
+    policy.needs_scanner |= source.held is None and source.about.kind == "file"
+    return source
 
 
 def _opened(request: Request) -> tuple[Source, bool]:
@@ -125,7 +132,7 @@ def by_window(request: Request, window: Any, min_pairs: int | None) -> FittedMan
     is_indexed = in_pandas is not None and in_pandas.index.dtype.kind == "M"
     if not is_indexed and (span.timed or source.about.kind == "file"):
         source = _in_time(source, request, span.timed)
-    source = with_one_y(source, request)
+    source = _evenly_read(with_one_y(source, request))
     origin = replace(
         _origin("windows", request, source), row_index=None if in_pandas is None else in_pandas.index
     )

@@ -15,8 +15,8 @@ from leastline.analysis.checks.drift import autocorrelation
 from leastline.analysis.checks.ordering import ORDERS, Orders
 from leastline.analysis.checks.panel import Panel, Refit, ratio
 from leastline.analysis.methods.other import OtherLine
-from leastline.analysis.points import Points, is_within_doubles, join, residual_spread
-from leastline.analysis.revisit import CHUNK_ROWS, points_of, unchanged, used_rows
+from leastline.analysis.points import CHUNK_ROWS, Points, in_chunks, is_within_doubles, join, residual_spread
+from leastline.analysis.revisit import points_of, unchanged, used_rows
 from leastline.core.inference import Uncertainty
 from leastline.core.line import Line
 from leastline.core.problems import InputError
@@ -86,7 +86,7 @@ class Observations:
         return self.source if self.units.per else self.source.timed()
 
     def _timed_parts(self) -> Iterator[Points]:
-        return self.parts(None if self._timed is self.source else self._timed)
+        return in_chunks(self.parts(None if self._timed is self.source else self._timed))
 
     @cached_property
     def sample(self) -> Sample | None:

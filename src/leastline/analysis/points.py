@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,8 @@ from leastline.core.rounding import nearest, root
 
 Doubles = NDArray[np.float64]
 HUGE = 10**300
+# Long enough to hide the cost of each call, and short enough that the arithmetic stays in the processor's cache.
+CHUNK_ROWS = 1 << 16
 
 
 @record
@@ -57,6 +59,21 @@ def join(parts: Iterable[Points]) -> Points:
         field[0] if field[0] is None or len(field) == 1 else np.concatenate(field) for field in fields
     ]
     return Points(*joined)
+
+
+def in_chunks(parts: Iterable[Points]) -> Iterator[Points]:
+    """The same rows in chunks of one length, so that no sum's last bits depend on how they arrived."""
+    waiting: list[Points] = []
+    room = CHUNK_ROWS
+    for part in parts:
+        while part.z.size >= room:
+            yield join([*waiting, part.where(slice(room))])
+            part, waiting, room = part.where(slice(room, None)), [], CHUNK_ROWS
+        if part.z.size:
+            waiting.append(part)
+            room -= part.z.size
+    if waiting:
+        yield join(waiting)
 
 
 def is_within_doubles(line: Line) -> bool:

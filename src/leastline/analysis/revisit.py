@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from leastline.analysis.points import Points, x_spread
+from leastline.analysis.points import CHUNK_ROWS, Points, x_spread
 from leastline.core.decimals import is_listed
 from leastline.core.deviations import deviations
 from leastline.core.line import Line
@@ -17,9 +17,6 @@ from leastline.core.sums import Sums
 from leastline.core.units import Units, doubles
 from leastline.inputs.gather import present, straightened, sum_batch
 from leastline.inputs.source import COPIED_ROWS, Batch, Source
-
-# Long enough to hide the cost of each call, and short enough that the arithmetic stays in the processor's cache.
-CHUNK_ROWS = 1 << 16
 
 
 def unchanged(source: Source, units: Units, line: Line) -> Iterator[Batch]:

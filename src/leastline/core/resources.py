@@ -101,7 +101,7 @@ class Policy:
     """What runs compiled. `kernels` is True for everything, False for nothing, and None to go by size."""
 
     def __init__(self, kernels: bool | None = None) -> None:
-        self.kernels, self.has_large_work = kernels, False
+        self.kernels, self.has_large_work, self.needs_scanner = kernels, False, False
         self.rows_done: dict[object, float] = {}
 
     def compiles(self, loop: object, rows: float, is_at_hand: Callable[[], bool]) -> bool:
@@ -114,6 +114,9 @@ class Policy:
         # Work that is large for one loop reaches the others in batches, which should not each have to prove it.
         self.has_large_work |= done >= ROWS_WORTH_COMPILING
         return self.has_large_work or is_at_hand()
+
+    def waits_for_scanner(self) -> bool:
+        return self.needs_scanner and self.kernels is None and _has_compiler()
 
     def compiles_many(self, values: int) -> bool:
         if self.kernels is None:

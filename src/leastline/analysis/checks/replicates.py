@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leastline.analysis.checks.panel import Array, dot
-from leastline.analysis.points import Points, residual_spread
+from leastline.analysis.points import Points, in_chunks, residual_spread
 from leastline.core import student
 from leastline.core.line import Line
 from leastline.core.rounding import double, log10, nearest
@@ -30,7 +30,7 @@ class LackOfFit(NamedTuple):
 def lack_of_fit(parts: Iterable[Points], line: Line) -> LackOfFit | None:
     """None without replicates, or with too few values of x to show a misfit."""
     spread, pure, waiting = residual_spread(line), 0.0, [np.empty((3, 0))]
-    for points in parts:
+    for points in in_chunks(parts):
         waiting.append(
             np.array(
                 [points.x, points.weighted(points.counted(np.ones(points.z.size))), points.residuals / spread]

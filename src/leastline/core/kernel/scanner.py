@@ -20,7 +20,7 @@ from leastline.core.kernel.numerals import BATCH, TABLE, WORD_BYTES
 from leastline.core.kernel.settling import MIXED
 from leastline.core.kernel.spans import cells_with, distinct_cells, joined_cells
 from leastline.core.records import record
-from leastline.core.resources import ROWS_WORTH_LOADING
+from leastline.core.resources import ROWS_WORTH_LOADING, policy
 
 # No line that is recognised holds a NUL.
 NO_MARK = 0
@@ -97,9 +97,11 @@ class Scanner:
         self._spare_rooms: list[tuple[Array, ...]] = []
 
     def is_worth(self, lines: float) -> bool:
-        """Whether to scan a long text. It is not if the compiler would take longer than this many lines."""
+        """Whether to scan a long text. As a rule it is not, if the compiler would take longer than these lines."""
         room, cost = _room(0), max(LINE_COST * lines, ROWS_WORTH_LOADING)
-        return is_worth(cost, scan_lines, (room[0], *self._settings), (*room, *self._outputs(0)))
+        return policy.waits_for_scanner() or is_worth(
+            cost, scan_lines, (room[0], *self._settings), (*room, *self._outputs(0))
+        )
 
     def _outputs(self, lines: int) -> tuple[Array, ...]:
         shape = len(self.numbers), lines
