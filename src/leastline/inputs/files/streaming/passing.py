@@ -203,7 +203,7 @@ class Pass:
             if known != self._learnt():
                 known, odd = self._learnt(), self._odd_lines(scan, count)
                 before = (odd[:, None] - np.arange(LINES_BEFORE + 1)).clip(0)
-                odd = sorted_distinct(before, tail)
+                odd = sorted_distinct(before, tail) if len(odd) else tail
                 lines = dict(zip(odd.tolist(), texts(_cut(block, scan, odd)), strict=True))
             if goes_on():
                 kept += sifter.sift(self._rows(count, line_at, goes_on))
@@ -240,7 +240,7 @@ class Pass:
         found = [labels.where(partial(is_notable, index)) for index, labels in scan.labels.items()]
         for span, _ in () if is_next else (*named[0].spans, *named[1].spans):
             found.append(np.arange(max(span.start - self.first, 0), min(span.stop - self.first, count)))
-        return sorted_distinct(scan.odd, *found)
+        return sorted_distinct(scan.odd, *found) if any(map(len, found)) else scan.odd
 
     def _study(self, lines: list[str]) -> None:
         """Let some odd lines show what the first rows did not, such as a decimal mark or a way to write a gap."""

@@ -157,7 +157,7 @@ class ScanPlan:
             index: self._coded(found, sheet.placed(index), index in self.screened)
             for index in (*self.in_full, *self.screened)
         }
-        odd = sorted_distinct(found.odd, *map(np.flatnonzero, unread))
+        odd = sorted_distinct(found.odd, *map(np.flatnonzero, unread)) if unread else found.odd
         blank = _spacing_lines(found, columns)
         odd = np.setdiff1d(odd, blank, assume_unique=True) if len(blank) else odd
         return Scan(found.starts, odd, blank, columns, labels)
