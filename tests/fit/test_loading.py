@@ -148,6 +148,19 @@ def test_a_large_file_gives_the_same_bits_before_the_scanner_is_compiled(tmp_pat
     assert found[0] == found[1]
 
 
+def test_a_dated_file_with_an_odd_line_leaves_masked_arrays_unloaded(tmp_path):
+    lines = [f"{np.datetime64('2000-01-01') + n},{n % 11}\n" for n in range(9000)]
+    (path := tmp_path / "a.csv").write_text("".join(["day,y\n", *lines[:5000], "# a note\n", *lines[5000:]]))
+    script = f"""
+import sys, leastline as ll
+from leastline.core.resources import policy
+policy.kernels = True
+print(ll.fit(data={str(path)!r}).to_dict()["n"], "numpy.ma" in sys.modules)
+"""
+    # The first run may compile, and numba imports them.
+    assert [run(script) for _ in range(2)][1] == ["9000", "False"]
+
+
 @needs_fork
 def test_after_fork():
     script = """
