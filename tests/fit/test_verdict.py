@@ -14,6 +14,7 @@ from scipy import signal, stats
 import leastline as ll
 from leastline.analysis.checks.diagnostics import KINDS
 from leastline.analysis.checks.verdict import judge
+from leastline.inputs.sample import is_scattered
 
 
 def drifting(shape, rho, seed=0):
@@ -211,3 +212,9 @@ def test_a_tiny_chance_and_a_senseless_intercept_are_not_spelt_out():
 
 def test_a_line_from_sums_says_that_nothing_was_checked():
     assert "no rows were checked" in " ".join(str(ll.fit(ll.Sums.of(X, X**2))).split())
+
+
+def test_missing_dates_do_not_make_a_few_dates_look_scattered():
+    times = np.random.default_rng(0).choice([1.0, 2.0, 3.0, 4.0, np.nan, np.nan], 1000)
+    assert not is_scattered(times)
+    assert is_scattered(times + np.random.default_rng(1).random(1000))

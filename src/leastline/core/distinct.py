@@ -6,8 +6,7 @@ from typing import Any
 
 
 def sorted_distinct(*arrays: Any) -> Any:
-    """As `np.unique`, whose first call imports numpy.ma and so adds a twentieth to a mid-sized file's time."""
     import numpy as np
 
-    values = np.sort(np.concatenate(arrays, axis=None))
-    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
+    # Asked for no counts, it imports numpy.ma, which adds a twentieth to a mid-sized file's time.
+    return np.unique(np.concatenate(arrays, axis=None), return_counts=True)[0]
