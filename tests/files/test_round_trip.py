@@ -336,11 +336,36 @@ def test_a_column_that_starts_late_is_judged_by_its_first_values(scanning):
         assert outcome(text, "x", "y")[0][1000][2] == seconds("2024-01-17")
 
 
-@pytest.mark.parametrize("rows", [3000, 5000, 15_000])
+@pytest.mark.parametrize("rows", [3000, 5000, 15_000, 40_000])
 def test_a_third_column_that_starts_late_is_still_a_choice(rows):
     lines = (f"{n},{n % 7},{n if n > rows - 50 else ''}\n" for n in range(rows))
     with pytest.raises(InputError, match="Say which columns"):
         fit(data=io.StringIO("a,b,c\n" + "".join(lines)))
+
+
+def late_table(form, last):
+    """Columns a and b, and then c and d, which have nothing until the `last` rows."""
+    rows = [(n, n % 7, None, None) for n in range(25_000)] + last
+    if form == "csv":
+        return "a,b,c,d\n" + "".join(",".join(map(str, row)).replace("None", "NA") + "\n" for row in rows)
+    records = [dict(zip("abcd", row, strict=True)) for row in rows]
+    return json.dumps(records) if form == "json" else "\n".join(map(json.dumps, records))
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+@pytest.mark.parametrize("form", ["csv", "json", "json lines"])
+def test_a_column_is_known_by_its_cells_however_late_they_come(form, is_compiled):
+    with kernels(is_compiled):
+        assert fit(data=io.StringIO(late_table(form, [(1, 2, "late", None)]))).n == 25_001
+        numbers = late_table(form, [(1, 2, 9, 10), (2, 4, 9, 10), (3, 9, 30, 4)])
+        with pytest.raises(InputError, match="'a', 'b', 'c', 'd'"):
+            fit(data=io.StringIO(numbers))
+        assert fit("a", "b", data=io.StringIO(numbers), where="c < d").slope == 2
+
+
+def test_a_bad_record_met_in_looking_for_late_cells_is_located():
+    with kernels(True), pytest.raises(InputError, match="Line 25001 "):
+        fit(data=io.StringIO(late_table("json lines", []) + '\n{"a": 1, "b"\n'))
 
 
 def test_subtotals_are_proved_from_rows_that_went_by_in_bulk(scanning):

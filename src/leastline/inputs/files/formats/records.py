@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice, zip_longest
 from typing import Any
@@ -216,8 +216,8 @@ class Records(Sheet):
             )
         return self.text.batches(run, progress) if self.text else super().batches(run, progress)
 
-    def cells(self, index: int) -> Iterator[list[str]]:
-        return self.text.cells(index) if self.text else super().cells(index)
+    def telling_rows(self, indexes: Collection[int]) -> Iterator[list[Row]]:
+        return self.text.telling_rows(indexes) if self.text else super().telling_rows(indexes)
 
     def write_out(self, name: str) -> None:
         """A long table is kept as CSV, which is far smaller than the parsed JSON and can be scanned."""

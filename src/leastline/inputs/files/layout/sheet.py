@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 from typing import Any, Self
 
@@ -58,19 +59,22 @@ class Sheet:
             sheet.above = [row for row in rows[: layout.start - bool(layout.header)] if any(row[1])]
         return sheet
 
-    def rows_in_sight(self) -> list[Row]:
-        """All the rows, or as many of the first as are cheap to split."""
-        return self.held
+    @cached_property
+    def _kinds(self) -> list[str]:
+        """The layout's, but a column that was empty for as far as that was looked at goes by its later cells."""
+        kinds = list(self.layout.kinds)
+        empty = {index for index, each in enumerate(kinds) if each == GAP}
+        for rows in self.telling_rows(empty) if empty else ():
+            for index in empty:
+                kinds[index] = column_kind(map(kind, self.cells_in(index, rows)))
+            empty -= {index for index in empty if kinds[index] != GAP}
+            if not empty:
+                break
+        return kinds
 
     def usable(self) -> list[str]:
-        names, kinds = self.layout.names, self.layout.kinds
-        # A column may be empty for as far as the layout was looked at.
-        rows = self.rows_in_sight() if GAP in kinds else []
-        usable = [
-            index
-            for index, each in enumerate(kinds)
-            if (column_kind(map(kind, self.cells_in(index, rows))) if each == GAP else each) in VALUES
-        ]
+        names = self.layout.names
+        usable = [index for index, each in enumerate(self._kinds) if each in VALUES]
         has_index = self.layout.header and names[0] in ("column 1", "Unnamed: 0") and usable[:1] == [0]
         first = self.sample(0)
         if has_index and len(usable) > 2 and is_counter(first) and first[:1] in (["0"], ["1"]):
@@ -92,9 +96,13 @@ class Sheet:
         yield from run.batches(self.amend(run, rows) if self.amend else rows)
         progress(1.0)
 
+    def telling_rows(self, indexes: Collection[int]) -> Iterator[list[Row]]:
+        """Rows that show every way in which these columns are written. The columns may grow fewer meanwhile."""
+        yield self.held
+
     def cells(self, index: int) -> Iterator[list[str]]:
         """A column's cells, some at a time, as evidence of its convention."""
-        yield self.cells_in(index, self.held)
+        return (self.cells_in(index, rows) for rows in self.telling_rows([index]))
 
     def sample(self, index: int) -> list[str]:
         """The values among a column's first cells."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -14,8 +14,6 @@ from leastline.inputs.files.layout.text import find_in_text, sampled
 from leastline.inputs.files.streaming.blocks import Blocks
 from leastline.inputs.request import Progress
 from leastline.inputs.source import Batch
-
-CELLS_IN_SIGHT = 60_000
 
 
 class LongText(Sheet):
@@ -43,10 +41,6 @@ class LongText(Sheet):
         """How many cells the scanner finds in a plain line of `width`, and those that never vary."""
         return width, dict.fromkeys(range(len(self.layout.names), width), b"")
 
-    def rows_in_sight(self) -> list[Row]:
-        most = max(CELLS_IN_SIGHT // len(self.layout.names), len(self.held))
-        return list(islice(self._rows(lambda _: None), most))
-
     def _is_scanned(self) -> bool:
         if self.scanned_by is None:
             return False
@@ -73,15 +67,15 @@ class LongText(Sheet):
         else:
             yield from run.batches(run.sifter.sift(self._rows(progress)) + run.sifter.finish())
 
-    def cells(self, index: int) -> Iterator[list[str]]:
-        if self._is_scanned() and self.placed(index) == index:
-            from leastline.inputs.files.streaming.scanning import telling_cells
+    def telling_rows(self, indexes: Collection[int]) -> Iterator[list[Row]]:
+        if self._is_scanned():
+            from leastline.inputs.files.streaming.scanning import telling_rows
 
-            yield from telling_cells(self, index)
+            yield from telling_rows(self, indexes)
             return
         rows = self._rows(lambda _: None)
         while chunk := list(islice(rows, CHUNK_ROWS)):
-            yield self.cells_in(index, chunk)
+            yield chunk
 
 
 def long_text(blocks: Blocks, search: Search, skip: int) -> LongText:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, Protocol
 
 import numpy as np
@@ -132,7 +132,7 @@ class ScanPlan:
     def read(self, block: bytes) -> Scan:
         sheet, texts = self.sheet, self.sheet.blocks.texts
         found = self.scanner.scan(sheet.scannable(block))
-        columns, unread = {}, [self._differs(found, place, cell) for place, cell in self.fixed.items()]
+        columns, unread = {}, [_differs(found, place, cell) for place, cell in self.fixed.items()]
         for index, convention in self.conventions.items():
             place = sheet.placed(index)
             if index not in self.spelt:
@@ -180,11 +180,11 @@ class ScanPlan:
             lines, codes, [cell.replace('""', '"').strip() for cell in self.sheet.blocks.texts(cells)]
         )
 
-    @staticmethod
-    def _differs(found: Scanned, place: int, expected: bytes) -> Any:
-        codes, cells = found.distinct(place)
-        differs = np.array([cell != expected for cell in cells])
-        return differs.take(codes) if differs.any() else np.zeros(len(codes), bool)
+
+def _differs(found: Scanned, place: int, expected: bytes) -> Any:
+    codes, cells = found.distinct(place)
+    differs = np.array([cell != expected for cell in cells])
+    return differs.take(codes) if differs.any() else np.zeros(len(codes), bool)
 
 
 def _spacing_lines(found: Scanned, columns: dict[int, Column]) -> Any:
@@ -205,15 +205,23 @@ def basis_of(run: Extraction) -> list[Any]:
     ]
 
 
-def telling_cells(sheet: Scannable, index: int) -> Iterator[list[str]]:
-    """The cells of a column that say most about its decimal mark or its order of dates."""
-    width = max(index + 1, *(len(cells) for _, cells in sheet.held[:1]))
-    scanner = Scanner(str(sheet.scanned_by), width, {}, (), [index])
-    with sheet.blocks.open(sheet.first_line - 1) as (blocks, _):
+def telling_rows(sheet: Scannable, indexes: Collection[int]) -> Iterator[list[Row]]:
+    """Those that say most about some columns: whether they hold values, and their decimal marks or orders of dates."""
+    width, fixed = sheet.fixed_cells(max(max(indexes) + 1, *(len(cells) for _, cells in sheet.held[:1])))
+    scanner = Scanner(str(sheet.scanned_by), width, {}, (), [*{*map(sheet.placed, indexes), *fixed}])
+    first, numbered = sheet.first_line, sheet.dialect.numbered
+    with sheet.blocks.open(first - 1) as (blocks, _):
         for block in blocks:
-            found = scanner.scan(block)
-            lines = spellings.telling_lines(found, index, sheet.layout.kinds[index] == TIME)
-            texts = sheet.blocks.lines(
-                b"".join(block[found.starts[at] : found.starts[at + 1]] for at in lines)
-            )
-            yield [cell for _, cells in sheet.dialect.loosely(texts) if (cell := cell_at(cells, index))]
+            found = scanner.scan(sheet.scannable(block))
+            are_times = {sheet.placed(index): sheet.layout.kinds[index] == TIME for index in indexes}
+            unusual = (np.flatnonzero(_differs(found, place, cell)) for place, cell in fixed.items())
+            lines = sorted_distinct(found.odd, *unusual, *spellings.telling_lines(found, are_times)).tolist()
+            cut = [block[found.starts[at] : found.starts[at + 1]] for at in lines]
+            if numbered:
+                texts = sheet.blocks.texts([line.rstrip(b"\r\n") for line in cut])
+                yield [
+                    (first + at, numbered(text, first + at)) for at, text in zip(lines, texts, strict=True)
+                ]
+            else:
+                yield sheet.dialect.loosely(sheet.blocks.lines(b"".join(cut)))
+            first += found.lines

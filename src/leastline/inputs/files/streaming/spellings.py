@@ -5,7 +5,7 @@ No rule is repeated here. `Convention.read` reads one cell of each pattern, and 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -14,7 +14,6 @@ import numpy as np
 
 from leastline.core.column import Column
 from leastline.core.decimals import GREATEST_WORD, apart, together
-from leastline.core.distinct import sorted_distinct
 from leastline.core.kernel.patterns import as_patterns
 from leastline.core.kernel.scanner import Scanned, Scanner
 from leastline.core.kernel.spans import distinct_cells, numbered_cells
@@ -61,14 +60,15 @@ def _rule(convention: Convention, pattern: str) -> tuple[int, bool, int, bool]:
     return 0, False, GREATEST_WORD, False
 
 
-def telling_lines(found: Scanned, place: int, is_time: bool) -> list[int]:
-    """The first and last line of each day, or of each pattern of marks. They say all that a column's cells can."""
-    starts, ends = found.spans[place]
-    if is_time:
-        codes = numbered_cells(found.block, starts, np.minimum(ends, starts + len("31/12/2024")))[0]
-    else:
-        codes = numbered_cells(as_patterns(found.block, keeps_zeros=True), starts, ends)[0]
-    lines = np.arange(found.lines)
-    first, last = np.zeros((2, codes.max(initial=0) + 1), np.int64)
-    first[codes[::-1]], last[codes] = lines[::-1], lines
-    return sorted_distinct(first, last, found.odd).tolist()  # type: ignore[no-any-return]
+def telling_lines(found: Scanned, are_times: Mapping[int, bool]) -> Iterator[Any]:
+    """At each place, the first and last line of each day or pattern of marks. They say all that its cells can."""
+    patterns, lines = as_patterns(found.block, keeps_zeros=True), np.arange(found.lines)
+    for place, is_time in are_times.items():
+        starts, ends = found.spans[place]
+        if is_time:
+            codes = numbered_cells(found.block, starts, np.minimum(ends, starts + len("31/12/2024")))[0]
+        else:
+            codes = numbered_cells(patterns, starts, ends)[0]
+        first, last = np.zeros((2, codes.max(initial=0) + 1), np.int64)
+        first[codes[::-1]], last[codes] = lines[::-1], lines
+        yield from (first, last)
